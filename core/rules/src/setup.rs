@@ -1,0 +1,139 @@
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+use crate::Point;
+
+/// What wins. The order of variants is part of the log format.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rule {
+    /// Five or more in a row.
+    #[default]
+    Freestyle,
+    /// Exactly five: a longer row is legal and wins nothing.
+    Standard,
+}
+
+impl Rule {
+    pub const ALL: [Self; 2] = [Self::Freestyle, Self::Standard];
+
+    /// Whether an unbroken row of this length wins.
+    pub fn wins(self, length: usize) -> bool {
+        match self {
+            Self::Freestyle => length >= 5,
+            Self::Standard => length == 5,
+        }
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Freestyle => "freestyle",
+            Self::Standard => "standard",
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the rules are freestyle and standard")]
+pub struct UnknownRule;
+
+impl FromStr for Rule {
+    type Err = UnknownRule;
+
+    fn from_str(text: &str) -> Result<Self, UnknownRule> {
+        Self::ALL
+            .into_iter()
+            .find(|rule| rule.to_string().eq_ignore_ascii_case(text))
+            .ok_or(UnknownRule)
+    }
+}
+
+/// How the first stones are placed. The order of variants is part of the log format.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Opening {
+    /// The first seat plays black, anywhere.
+    #[default]
+    Free,
+}
+
+/// The number of lines along each side of the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "u8", into = "u8")]
+pub struct Size(u8);
+
+impl Size {
+    pub const MIN: Self = Self(9);
+    pub const MAX: Self = Self(20);
+
+    pub const fn get(self) -> u8 {
+        self.0
+    }
+
+    pub fn area(self) -> usize {
+        usize::from(self.0).pow(2)
+    }
+
+    pub fn contains(self, point: Point) -> bool {
+        point.column < self.0 && point.row < self.0
+    }
+
+    pub fn centre(self) -> Point {
+        Point::new(self.0 / 2, self.0 / 2)
+    }
+
+    /// Every point, row by row from the bottom left.
+    pub fn points(self) -> impl Iterator<Item = Point> {
+        (0..self.0).flat_map(move |row| (0..self.0).map(move |column| Point { column, row }))
+    }
+}
+
+impl Default for Size {
+    fn default() -> Self {
+        Self(15)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a board has {} to {} lines", Size::MIN.0, Size::MAX.0)]
+pub struct BadSize;
+
+impl TryFrom<u8> for Size {
+    type Error = BadSize;
+
+    fn try_from(lines: u8) -> Result<Self, BadSize> {
+        (Self::MIN.0..=Self::MAX.0).contains(&lines).then_some(Self(lines)).ok_or(BadSize)
+    }
+}
+
+impl From<Size> for u8 {
+    fn from(size: Size) -> u8 {
+        size.0
+    }
+}
+
+impl FromStr for Size {
+    type Err = BadSize;
+
+    fn from_str(text: &str) -> Result<Self, BadSize> {
+        text.parse::<u8>().map_err(|_| BadSize)?.try_into()
+    }
+}
+
+/// All that decides which moves are legal and which win.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Setup {
+    pub rule: Rule,
+    pub size: Size,
+    pub opening: Opening,
+    pub passing: bool,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self { rule: Rule::default(), size: Size::default(), opening: Opening::Free, passing: true }
+    }
+}
