@@ -1,0 +1,27 @@
+//! What two Wuzi apps sign and say to each other, and the state machines that decide it.
+//!
+//! Nothing here does I/O or reads a clock. A [`Node`] is handed messages, commands and the time,
+//! and answers with [`Effect`]s for its driver to carry out in order.
+
+mod cool_down;
+mod effect;
+mod encoding;
+mod hall;
+mod identity;
+pub mod log;
+mod node;
+mod play;
+mod terms;
+mod text;
+mod time;
+pub mod wire;
+
+pub use effect::{Denied, DropReason, Effect, Notice};
+pub use encoding::Malformed;
+pub use hall::{Decline, Presence, Purpose, Request, Status, Table};
+pub use identity::{BadHex, GameId, Hash, Identity, Nonce, PlayerKey, Signable, Signed};
+pub use node::{ChatLine, Command, HallView, Link, Node, Path, Profile, Role, TableView};
+pub use play::{Absence, Act, OfferKind, OfferView, RunningClock, TurnStart};
+pub use terms::Terms;
+pub use text::{BadText, ChatText, Name};
+pub use time::Time;

@@ -1,0 +1,147 @@
+//! The signed items. Postcard is not self-describing: fields never change, and enums only grow at
+//! the end. `tests/formats.rs` pins the bytes.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use wuzi_rules::{Move, Seat};
+
+use crate::{GameId, Hash, Name, Nonce, PlayerKey, Signable, Signed, Terms};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Item {
+    /// The header with one seat's signature. A game needs both.
+    Header {
+        seat: Seat,
+        header: Box<Signed<Header>>,
+    },
+    Entry(Signed<Entry>),
+    Statement(Signed<Statement>),
+}
+
+impl fmt::Display for Item {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Header { seat: Seat::First, .. } => f.write_str("the first seat's header"),
+            Self::Header { seat: Seat::Second, .. } => f.write_str("the second seat's header"),
+            Self::Entry(entry) => write!(f, "entry {}", entry.body.seq),
+            Self::Statement(statement) => f.write_str(match statement.body.kind {
+                StatementKind::Resignation => "a resignation",
+                StatementKind::Seal => "a seal",
+                StatementKind::Claim(_) => "a claim",
+            }),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Player {
+    pub key: PlayerKey,
+    pub name: Name,
+    pub nonce: Nonce,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Header {
+    pub terms: Terms,
+    pub players: [Player; 2],
+    /// Seconds since 1970, for display only.
+    pub date: u64,
+    pub origin: Origin,
+}
+
+/// How a game came about.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Origin {
+    Hall,
+    /// A rematch or a restart of that game.
+    Follows(GameId),
+}
+
+impl Signable for Header {
+    const LABEL: &'static str = "wuzi/1/header";
+    type Scope = ();
+}
+
+impl Header {
+    pub fn id(&self) -> GameId {
+        GameId(self.hash(()).0)
+    }
+
+    pub fn seat_of(&self, key: PlayerKey) -> Option<Seat> {
+        Seat::BOTH.into_iter().find(|&seat| self.players[seat].key == key)
+    }
+}
+
+/// One step of the game, written by the player to act.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    pub seq: u32,
+    pub after: Hash,
+    pub action: Action,
+    pub spent_ms: u32,
+}
+
+impl Signable for Entry {
+    const LABEL: &'static str = "wuzi/1/entry";
+    type Scope = GameId;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Action {
+    Move(Move),
+    Agreed(Signed<Consent>),
+    /// The writer's own clock ran out.
+    Flag,
+}
+
+/// The waiting player's yes to a proposal, void as soon as another entry is written.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Consent {
+    pub after: Hash,
+    pub proposal: Proposal,
+}
+
+impl Signable for Consent {
+    const LABEL: &'static str = "wuzi/1/consent";
+    type Scope = GameId;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Proposal {
+    Takeback {
+        plies: u8,
+    },
+    Draw,
+    /// End this game with no result, to start another.
+    Restart,
+}
+
+/// Something either player may say at any time.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Statement {
+    pub seat: Seat,
+    /// The last entry that its signer held.
+    pub after: Hash,
+    pub kind: StatementKind,
+}
+
+impl Signable for Statement {
+    const LABEL: &'static str = "wuzi/1/statement";
+    type Scope = GameId;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum StatementKind {
+    Resignation,
+    /// Countersigns the opponent's final entry.
+    Seal,
+    Claim(Claim),
+}
+
+/// What a waiting player says of the opponent. It proves nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Claim {
+    Absent,
+    OutOfTime,
+}

@@ -1,0 +1,87 @@
+use wuzi_rules::{Clocks, Ending, Game, Refusal, Seat};
+
+use super::{Action, Entry, Invalid, Proposal, Reason};
+use crate::{Hash, Terms, time::span};
+
+/// The state of a game after some entry.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Position {
+    pub game: Game,
+    pub clocks: Clocks,
+    /// The number of entries so far.
+    pub seq: u32,
+    /// The hash of the last entry, or the game id before the first.
+    pub head: Hash,
+    /// The winner, if any, and the reason, once an entry has ended the game.
+    pub end: Option<(Option<Seat>, Reason)>,
+    pub last_writer: Option<Seat>,
+    takebacks: bool,
+}
+
+impl Position {
+    pub(super) fn start(terms: &Terms, root: Hash) -> Self {
+        Self {
+            game: Game::new(terms.setup),
+            clocks: Clocks::new(terms.clock),
+            seq: 0,
+            head: root,
+            end: None,
+            last_writer: None,
+            takebacks: terms.takebacks,
+        }
+    }
+
+    /// The only seat that may write the next entry.
+    pub fn writer(&self) -> Seat {
+        self.game.seat_to_act()
+    }
+
+    /// Whether both players could agree to this here.
+    pub fn allows(&self, proposal: Proposal) -> Result<(), Invalid> {
+        match proposal {
+            Proposal::Takeback { .. } if !self.takebacks => Err(Invalid::TakebacksOff),
+            Proposal::Takeback { plies } => Ok(self.game.clone().undo(plies.into())?),
+            Proposal::Draw | Proposal::Restart => Ok(()),
+        }
+    }
+
+    /// The position after an entry whose signatures are in order.
+    pub(super) fn after(mut self, entry: &Entry, hash: Hash) -> Result<Self, Invalid> {
+        let (writer, spent) = (self.writer(), span(entry.spent_ms));
+        if self.end.is_some() {
+            return Err(Refusal::GameOver.into());
+        }
+        match (&entry.action, self.clocks.runs_out(writer, spent)) {
+            (Action::Flag, true) => {
+                self.clocks.charge(writer, spent);
+                self.end = Some((Some(writer.other()), Reason::Time));
+            }
+            (Action::Flag, false) => return Err(Invalid::EarlyFlag),
+            (_, true) => return Err(Invalid::OutOfTime),
+            (Action::Move(action), false) => {
+                self.game.play(*action)?;
+                self.clocks.charge_move(writer, spent);
+                self.end = ending_of(&self.game);
+            }
+            (Action::Agreed(consent), false) => {
+                self.allows(consent.body.proposal)?;
+                self.clocks.charge(writer, spent);
+                match consent.body.proposal {
+                    Proposal::Takeback { plies } => self.game.undo(plies.into())?,
+                    Proposal::Draw => self.end = Some((None, Reason::Agreement)),
+                    Proposal::Restart => self.end = Some((None, Reason::Restarted)),
+                }
+            }
+        }
+        Ok(Self { seq: entry.seq, head: hash, last_writer: Some(writer), ..self })
+    }
+}
+
+/// The winner, if any, and the reason, when the moves alone have ended a game.
+pub fn ending_of(game: &Game) -> Option<(Option<Seat>, Reason)> {
+    game.ending().map(|ending| match ending {
+        Ending::Five { winner, .. } => (Some(game.seat_of(*winner)), Reason::Five),
+        Ending::FullBoard => (None, Reason::FullBoard),
+        Ending::TwoPasses => (None, Reason::TwoPasses),
+    })
+}

@@ -1,0 +1,126 @@
+//! Keeping a match in step with the opponent's copy.
+
+use super::{Context, Match};
+use crate::{
+    Effect, Hash, Notice, Time,
+    log::{Claim, Consent, Invalid, Item, StatementKind},
+    time::millis,
+    wire::{Message, Stamp, Stance},
+};
+
+impl Match {
+    pub(crate) fn connected(&mut self, cx: &mut Context) {
+        self.absent_since = None;
+        self.audit.watching_since = None;
+        if !self.is_settled() {
+            self.send_everything(cx);
+        }
+    }
+
+    pub(crate) fn disconnected(&mut self, now: Time) {
+        self.absent_since.get_or_insert(now);
+        self.audit.watching_since = None;
+    }
+
+    pub(crate) fn send_everything(&mut self, cx: &mut Context) {
+        cx.out.send_items(self.opponent(), self.log.id(), self.log.items());
+        if self.is_my_turn() {
+            cx.out.send(self.opponent(), self.turn_message(cx.now));
+        }
+        self.sent_stance = None;
+        self.advance(cx);
+    }
+
+    pub(crate) fn turn_message(&self, now: Time) -> Message {
+        let elapsed_ms = millis(now.since(self.turn.at));
+        Message::Turn { game: self.log.id(), after: self.turn.after, elapsed_ms }
+    }
+
+    /// Takes items up to the first invalid one, and says whether any was new.
+    pub(crate) fn receive(&mut self, items: &[Item], cx: &mut Context) -> Result<bool, Invalid> {
+        self.absent_since = None;
+        let grew = items.iter().try_fold(false, |grew, item| Ok(self.store(item, cx)? || grew));
+        // The entry may have been long on its way, which the opponent's clock should not show.
+        if self.follow_position(cx) && self.deadline().is_some() {
+            cx.out.send(self.opponent(), self.turn_message(cx.now));
+        }
+        self.advance(cx);
+        grew
+    }
+
+    /// Only the player to act knows when their turn began.
+    pub(crate) fn hear_turn(&mut self, after: Hash, elapsed_ms: u32, now: Time) {
+        if !self.is_my_turn() {
+            self.turn.adopt(after, elapsed_ms, now);
+        }
+    }
+
+    pub(crate) fn hear_stance(&mut self, stamp: Stamp, stance: Stance, cx: &mut Context) {
+        if !stamp.supersedes(&mut self.their_stamp) {
+            return;
+        }
+        if let Some(kind) = self.offers.hear(stance.offer, stance.declined, cx.now) {
+            cx.out.notify(Notice::OfferDeclined(kind));
+        }
+        if !stance.settled && stance.holds.is_some() && stance.holds == self.digest_once_over() {
+            // They missed the confirmation, or never had one.
+            self.sent_stance = None;
+        }
+        self.their_stance = stance;
+        self.advance(cx);
+    }
+
+    /// The opponent does not have this game: they gave up waiting for it to start, or lost the file.
+    pub(crate) fn disowned(&mut self, cx: &mut Context) {
+        self.disconnected(cx.now);
+        if self.log.outcome().is_none() && !self.log.has_written(self.seat.other()) {
+            // Either statement aborts a game in which the opponent has written nothing.
+            let abort = if self.log.has_written(self.seat) {
+                StatementKind::Claim(Claim::Absent)
+            } else {
+                StatementKind::Resignation
+            };
+            let _ = self.state(abort, cx);
+        }
+        self.archive(cx);
+    }
+
+    /// Stops waiting for the opponent to confirm that they hold a finished game.
+    pub(crate) fn archive(&mut self, cx: &mut Context) {
+        if !self.occupies_seat() && !self.is_settled() {
+            self.archived = Some(self.log.items().len());
+            cx.out.push(Effect::Archive(self.log.id()));
+        }
+    }
+
+    pub(super) fn settle(&mut self, cx: &mut Context) {
+        if self.their_stance.holds.is_some() && self.their_stance.holds == self.digest_once_over() {
+            self.archive(cx);
+        }
+    }
+
+    fn digest_once_over(&self) -> Option<Hash> {
+        (!self.occupies_seat()).then(|| self.log.digest())
+    }
+
+    pub(super) fn tell_stance(&mut self, cx: &mut Context) {
+        let (position, game) = (self.log.position(), self.log.id());
+        let mut stance = Stance {
+            holds: self.digest_once_over(),
+            settled: self.is_settled(),
+            ..Stance::default()
+        };
+        if !self.log.is_final() {
+            (stance.offer, stance.declined) = self.offers.on_wire(position);
+            let wanted = self.offers.wanted(position).filter(|_| !self.is_my_turn());
+            stance.consent = wanted
+                .map(|proposal| cx.identity.sign(game, Consent { after: position.head, proposal }));
+        }
+        if self.sent_stance.as_ref() != Some(&stance) {
+            self.sent_stance = Some(stance.clone());
+            let message =
+                Message::Stance { game, stamp: cx.stamp.advance(), stance: stance.into() };
+            cx.out.send(self.opponent(), message);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Timing of the current turn. Each player times their own, so lag costs nothing.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use wuzi_rules::Seat;
+
+use crate::{Hash, Time, log::Position, time::span};
+
+/// When this machine learnt of the entry that began the current turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TurnStart {
+    pub after: Hash,
+    pub at: Time,
+}
+
+impl TurnStart {
+    /// Moves on to `position`, and says whether that is a new turn.
+    pub(crate) fn follow(&mut self, position: &Position, now: Time) -> bool {
+        let is_new = self.after != position.head;
+        if is_new {
+            *self = Self { after: position.head, at: now };
+        }
+        is_new
+    }
+
+    /// Takes another machine's word for how long this turn has lasted.
+    pub(crate) fn adopt(&mut self, after: Hash, elapsed_ms: u32, now: Time) {
+        if after == self.after {
+            self.at = now.before(span(elapsed_ms));
+        }
+    }
+}
+
+/// The clock that is running, which has used the time since `since` on top of the log's figure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RunningClock {
+    pub seat: Seat,
+    pub since: Time,
+}
+
+/// Compares the times that the opponent reports with those seen while the link was up.
+#[derive(Debug, Default)]
+pub(super) struct TimeAudit {
+    observed: Duration,
+    reported: Duration,
+    /// When the opponent's turn began, if the link has been up throughout it.
+    pub(super) watching_since: Option<Time>,
+}
+
+impl TimeAudit {
+    const LAG_ALLOWED_PER_TURN: Duration = Duration::from_secs(1);
+    const TOLERANCE: Duration = Duration::from_secs(10);
+
+    pub(super) fn record(&mut self, reported: Duration, now: Time) {
+        if let Some(since) = self.watching_since.take() {
+            self.observed += now.since(since).saturating_sub(Self::LAG_ALLOWED_PER_TURN);
+            self.reported += reported;
+        }
+    }
+
+    pub(super) fn is_suspicious(&self) -> bool {
+        self.observed > self.reported * 3 / 2 + Self::TOLERANCE
+    }
+}

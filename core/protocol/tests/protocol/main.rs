@@ -1,0 +1,9 @@
+mod cheat;
+mod formats;
+mod hall;
+mod log;
+mod play;
+mod script;
+mod simulation;
+mod spectate;
+mod world;
