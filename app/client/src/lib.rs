@@ -1,0 +1,141 @@
+//! All that Wuzi does without a window. A front sends [`Command`]s and is handed [`Update`]s; the
+//! network and the disk are on a thread of their own.
+
+mod clock;
+mod local;
+mod net;
+mod profile;
+mod view;
+mod worker;
+
+use std::{io, sync::Arc, thread::JoinHandle};
+
+pub use clock::now;
+pub use local::{LocalCommand, LocalGame};
+pub use net::{
+    BadDestination, Checkup, DEFAULT_PORT, Destination, Finding, Interface, InterfaceKind,
+    Invitation, PeerCheck, Transport, interface_names, peer_id,
+};
+pub use profile::{
+    Language, Problem, Profile, ProfileError, ReadError, Record, Settings, Summary, read_log,
+};
+use tokio::sync::mpsc;
+pub use view::{Joining, Mismatch, Neighbour, Table, View};
+use wuzi_protocol::{Denied, GameId, Malformed, Name, Notice, PlayerKey, Role, TableView, Terms};
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub role: Role,
+    /// The nickname for this run, in place of the profile's.
+    pub name: Option<Name>,
+    /// Zero takes any port that is free.
+    pub port: Option<u16>,
+    /// The interfaces for this run, in place of the profile's.
+    pub interfaces: Vec<String>,
+    /// Leaves mDNS off, so that only given and remembered addresses are dialled.
+    pub without_discovery: bool,
+    /// Leaves the profile's own games alone, for a front that cannot play them.
+    pub without_games: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Command {
+    Node(wuzi_protocol::Command),
+    Local(LocalCommand),
+    Set(Setting),
+    Join(Destination),
+    /// Tries every known player again, and after a few seconds puts a [`Checkup`] in the view.
+    CheckNetwork,
+    /// Reads a finished game, which comes back as [`Update::Opened`].
+    Open(GameId),
+    /// Drops the first of the view's problems.
+    DismissProblem,
+}
+
+impl From<wuzi_protocol::Command> for Command {
+    fn from(command: wuzi_protocol::Command) -> Self {
+        Self::Node(command)
+    }
+}
+
+impl From<LocalCommand> for Command {
+    fn from(command: LocalCommand) -> Self {
+        Self::Local(command)
+    }
+}
+
+impl From<Setting> for Command {
+    fn from(setting: Setting) -> Self {
+        Self::Set(setting)
+    }
+}
+
+/// A change that is saved in the profile.
+#[derive(Clone, Debug)]
+pub enum Setting {
+    Name(Name),
+    Language(Language),
+    Invisible(bool),
+    Interfaces(Vec<String>),
+    Terms(Terms),
+    /// With the name to list them under, or with none to lift it.
+    Muted(PlayerKey, Option<Name>),
+    Blocked(PlayerKey, Option<Name>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Update {
+    View(Arc<View>),
+    Notice(Notice),
+    Denied(Denied),
+    /// A peer was dropped for a frame that is no message.
+    Rubbish(PlayerKey, Malformed),
+    Opened(Box<TableView>),
+}
+
+/// Dropping a client sends what is left to send, says goodbye and waits for its thread.
+pub struct Client {
+    commands: Option<mpsc::UnboundedSender<Command>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Client {
+    /// Returns with the first view. Later updates go to `publish`, on the client's thread.
+    pub fn start(
+        profile: Profile,
+        options: Options,
+        publish: impl FnMut(Update) + Send + 'static,
+    ) -> io::Result<(Self, Arc<View>)> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let (commands, inbox) = mpsc::unbounded_channel();
+        let (first_view, opened) = std::sync::mpsc::channel();
+        let thread = std::thread::Builder::new().name("client".into()).spawn(move || {
+            runtime.block_on(async {
+                let mut worker = worker::Worker::new(profile, options, Box::new(publish));
+                let _ = first_view.send(worker.open());
+                worker.run(inbox).await;
+            });
+            // A name lookup that hangs must not hold up the exit.
+            runtime.shutdown_background();
+        })?;
+        Ok((
+            Self { commands: Some(commands), thread: Some(thread) },
+            opened.recv().map_err(io::Error::other)?,
+        ))
+    }
+
+    pub fn send(&self, command: impl Into<Command>) {
+        if let Some(commands) = &self.commands {
+            let _ = commands.send(command.into());
+        }
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.commands = None;
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
+    }
+}

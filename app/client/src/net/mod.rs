@@ -1,0 +1,363 @@
+//! Links to other players: libp2p over QUIC and TCP, with addresses from mDNS, contacts and the user.
+
+mod address;
+mod channel;
+mod dialer;
+mod dialing;
+mod discovery;
+mod doctor;
+mod invitation;
+mod links;
+mod listen;
+mod streams;
+
+use std::{
+    collections::{BTreeMap, HashMap, VecDeque},
+    io,
+    net::{IpAddr, SocketAddr},
+    time::Duration,
+};
+
+pub use address::{Transport, peer_id};
+use channel::Report;
+pub(crate) use dialer::Interest;
+use dialer::{Dialer, Target};
+use discovery::Discovery;
+pub use doctor::{Checkup, Finding, Interface, InterfaceKind, PeerCheck};
+use futures::StreamExt;
+pub use invitation::{BadDestination, Destination, Invitation};
+use libp2p::{
+    Swarm, SwarmBuilder, connection_limits, noise,
+    swarm::{ConnectionId, NetworkBehaviour, SwarmEvent},
+    tcp, yamux,
+};
+use links::{Connection, Links};
+use listen::Listeners;
+pub use listen::{DEFAULT_PORT, interface_names};
+use streams::{NewStream, Streams};
+use tokio::sync::mpsc;
+use wuzi_protocol::{
+    Identity, Malformed, Name, Path, PlayerKey, Time,
+    wire::{Hello, Message, VERSIONS},
+};
+
+use crate::now;
+
+const MAX_CONNECTIONS: u32 = 256;
+const MAX_CONNECTIONS_PER_PEER: u32 = 8;
+const MAX_HANDSHAKES: u32 = 128;
+const BAN: Duration = Duration::from_secs(30);
+const CHORES_EVERY: Duration = Duration::from_secs(2);
+const ANNOUNCE_EVERY: Duration = Duration::from_secs(30);
+/// The peer with the lower key closes spare connections at once. The other waits this long, or the
+/// two could each close a different one.
+const SPARE_PATIENCE: Duration = Duration::from_secs(5);
+const FAREWELL_PATIENCE: Duration = Duration::from_secs(1);
+
+pub(crate) enum NetEvent {
+    Connected(PlayerKey, Path),
+    Disconnected(PlayerKey),
+    Message(PlayerKey, Message),
+    /// The peer has been dropped for it.
+    Rubbish(PlayerKey, Malformed),
+    /// An address or invitation that the user gave has answered.
+    Reached(PlayerKey),
+    /// Something else that a view shows has changed.
+    Changed,
+}
+
+#[derive(NetworkBehaviour)]
+struct Behaviour {
+    limits: connection_limits::Behaviour,
+    streams: Streams,
+}
+
+pub(crate) struct Network {
+    key: PlayerKey,
+    swarm: Swarm<Behaviour>,
+    listeners: Listeners,
+    own_ips: Vec<IpAddr>,
+    /// The nickname, while the player is in the hall.
+    name: Option<Name>,
+    discovery: Option<Discovery>,
+    discovery_error: Option<String>,
+    discovering_since: Time,
+    dialer: Dialer,
+    dials: HashMap<ConnectionId, Target>,
+    links: Links,
+    banned_until: BTreeMap<PlayerKey, Time>,
+    reports: (channel::Reports, mpsc::Receiver<(ConnectionId, Report)>),
+    events: VecDeque<NetEvent>,
+    chores_at: Time,
+    announce_at: Time,
+}
+
+impl Network {
+    pub(crate) fn start(
+        identity: &Identity,
+        port: Option<u16>,
+        interfaces: Vec<String>,
+    ) -> io::Result<Self> {
+        let limits = connection_limits::ConnectionLimits::default()
+            .with_max_established(Some(MAX_CONNECTIONS))
+            .with_max_established_per_peer(Some(MAX_CONNECTIONS_PER_PEER))
+            .with_max_pending_incoming(Some(MAX_HANDSHAKES));
+        let Ok(builder) = SwarmBuilder::with_existing_identity(address::keypair(identity))
+            .with_tokio()
+            .with_tcp(tcp::Config::new().nodelay(true), noise::Config::new, yamux::Config::default)
+            .map_err(io::Error::other)?
+            .with_quic_config(|mut quic| {
+                // The protocol's own heartbeats are enough, and an idle hall is half as busy.
+                quic.keep_alive_interval = Duration::from_secs(15);
+                quic.max_idle_timeout = 20_000;
+                quic
+            })
+            .with_behaviour(|keypair| Behaviour {
+                limits: connection_limits::Behaviour::new(limits),
+                streams: Streams::new(keypair.public().to_peer_id()),
+            });
+        let mut swarm = builder.build();
+        let listeners = Listeners::open(&mut swarm, port, interfaces)?;
+        Ok(Self {
+            key: identity.key(),
+            swarm,
+            own_ips: listeners.own_ips(),
+            listeners,
+            name: None,
+            discovery: None,
+            discovery_error: None,
+            discovering_since: now(),
+            dialer: Dialer::default(),
+            dials: HashMap::new(),
+            links: Links::default(),
+            banned_until: BTreeMap::new(),
+            reports: mpsc::channel(256),
+            events: VecDeque::new(),
+            chores_at: now() + CHORES_EVERY,
+            announce_at: now() + ANNOUNCE_EVERY,
+        })
+    }
+
+    pub(crate) fn set_name(&mut self, name: Option<Name>) {
+        self.name = name;
+    }
+
+    /// An empty list means all interfaces. Links that are up stay up.
+    pub(crate) fn set_interfaces(&mut self, chosen: Vec<String>) {
+        if std::mem::replace(&mut self.listeners.chosen, chosen) == self.listeners.chosen {
+            return;
+        }
+        self.own_ips = self.listeners.own_ips();
+        self.listeners.refresh(&mut self.swarm);
+        if self.discovery.take().is_some() {
+            self.set_discovering(true);
+        }
+    }
+
+    pub(crate) fn set_discovering(&mut self, is_on: bool) {
+        if !is_on {
+            self.discovery = None;
+        } else if self.discovery.is_none() {
+            let started = Discovery::start(self.key, self.listeners.port, &self.listeners.chosen);
+            self.discovery_error = started.as_ref().err().map(ToString::to_string);
+            self.discovery = started.ok();
+            self.discovering_since = now();
+            self.dialer.hurry();
+        }
+    }
+
+    pub(crate) fn invitation(&self) -> Invitation {
+        let mut ips = self.own_ips.clone();
+        if ips.iter().any(|ip| !ip.is_loopback()) {
+            ips.retain(|ip| !ip.is_loopback());
+        }
+        ips.sort();
+        ips.truncate(invitation::MAX_ADDRESSES);
+        Invitation { key: self.key, port: self.listeners.port, ips }
+    }
+
+    pub(crate) fn address_of(&self, peer: PlayerKey) -> Option<SocketAddr> {
+        self.links.current(peer)?.address()
+    }
+
+    /// Peers in the hall who speak no version that this app does, and whether theirs is newer.
+    pub(crate) fn incompatible(&self) -> impl Iterator<Item = (PlayerKey, &Name, bool)> {
+        self.links.all().filter_map(|connection| {
+            let hello = connection.hello().filter(|hello| !hello.is_compatible())?;
+            Some((connection.peer, hello.name.as_ref()?, hello.versions.start() > VERSIONS.end()))
+        })
+    }
+
+    pub(crate) fn send(&mut self, peer: PlayerKey, message: &Message) {
+        let frames = self.links.current(peer).and_then(|connection| connection.frames.as_ref());
+        let sent = frames.map(|frames| frames.try_send(message.encode().into()));
+        if let Some(Err(mpsc::error::TrySendError::Full(_))) = sent {
+            self.disconnect(peer);
+        }
+    }
+
+    pub(crate) fn disconnect(&mut self, peer: PlayerKey) {
+        let mut ids = self.links.ids_of(peer);
+        // Closing the current one first would promote another.
+        ids.sort_by_key(|&id| self.links.is_current(peer, id));
+        ids.into_iter().for_each(|id| self.close(id));
+    }
+
+    pub(crate) fn disconnect_all(&mut self) {
+        let peers: Vec<_> = self.links.all().map(|connection| connection.peer).collect();
+        peers.into_iter().for_each(|peer| self.disconnect(peer));
+    }
+
+    pub(crate) fn ban(&mut self, peer: PlayerKey) {
+        self.banned_until.insert(peer, now() + BAN);
+        self.disconnect(peer);
+    }
+
+    /// Runs the network until something happens. It may be cancelled at any point.
+    pub(crate) async fn next(&mut self, interest: impl Fn(PlayerKey) -> Interest) -> NetEvent {
+        loop {
+            if let Some(event) = self.events.pop_front() {
+                return event;
+            }
+            let wake_at = self.next_dial(&interest).into_iter().fold(self.chores_at, Time::min);
+            let sighting = async {
+                match &self.discovery {
+                    Some(discovery) => discovery.next().await,
+                    None => std::future::pending().await,
+                }
+            };
+            tokio::select! {
+                // A connection's last messages must be read before its closing is.
+                biased;
+                Some((id, report)) = self.reports.1.recv() => self.on_report(id, report),
+                event = self.swarm.select_next_some() => self.on_swarm_event(event),
+                sighting = sighting => self.on_sighting(sighting),
+                () = crate::clock::until(Some(wake_at)) => {
+                    self.do_chores();
+                    self.dial_due(&interest);
+                }
+            }
+        }
+    }
+
+    /// Says goodbye, and waits a moment for every peer to have read all that was sent.
+    pub(crate) async fn shut_down(mut self) {
+        self.links.connections.retain(|_, connection| connection.frames.take().is_some());
+        let _ = tokio::time::timeout(FAREWELL_PATIENCE, async {
+            while !self.links.connections.is_empty() {
+                tokio::select! {
+                    Some((id, report)) = self.reports.1.recv() => if let Report::Closed(_) = report {
+                        self.links.connections.remove(&id);
+                    },
+                    _ = self.swarm.next() => {}
+                }
+            }
+        })
+        .await;
+    }
+
+    fn do_chores(&mut self) {
+        let now = now();
+        if now < self.chores_at {
+            return;
+        }
+        let has_slept = now > self.chores_at + CHORES_EVERY;
+        self.chores_at = now + CHORES_EVERY;
+        self.banned_until.retain(|_, until| *until > now);
+        self.close_superseded(now);
+        let own_ips = self.listeners.own_ips();
+        if own_ips != self.own_ips || has_slept {
+            self.own_ips = own_ips;
+            self.dialer.hurry();
+            self.announce_at = now;
+            self.events.push_back(NetEvent::Changed);
+        }
+        self.listeners.refresh(&mut self.swarm);
+        if let Some(discovery) = self.discovery.as_ref().filter(|_| self.announce_at <= now) {
+            discovery.announce_again();
+            self.announce_at = now + ANNOUNCE_EVERY;
+        }
+    }
+
+    fn close_superseded(&mut self, now: Time) {
+        for (id, peer, since) in self.links.superseded() {
+            if self.key < peer || since + SPARE_PATIENCE <= now {
+                self.close(id);
+            }
+        }
+    }
+
+    fn on_swarm_event(&mut self, event: SwarmEvent<BehaviourEvent>) {
+        match event {
+            SwarmEvent::ConnectionEstablished { peer_id, connection_id, endpoint, .. } => {
+                let peer =
+                    address::key_of(peer_id).filter(|key| !self.banned_until.contains_key(key));
+                self.on_dial_answered(connection_id, peer);
+                let Some(peer) = peer else { return self.close(connection_id) };
+                let path = if endpoint.is_relayed() { Path::Relayed } else { Path::Direct };
+                let remote = address::split(endpoint.get_remote_address());
+                let connection = Connection { peer, path, remote, frames: None, greeting: None };
+                self.links.connections.insert(connection_id, connection);
+            }
+            SwarmEvent::Behaviour(BehaviourEvent::Streams(NewStream {
+                connection: id,
+                stream,
+            })) => {
+                let hello = Hello {
+                    versions: VERSIONS,
+                    port: self.listeners.port,
+                    name: self.name.clone(),
+                };
+                if let Some(Connection { frames: frames @ None, .. }) =
+                    self.links.connections.get_mut(&id)
+                {
+                    *frames = Some(channel::spawn(id, stream, &hello, self.reports.0.clone()));
+                }
+            }
+            SwarmEvent::ConnectionClosed { connection_id, .. } => self.close(connection_id),
+            SwarmEvent::OutgoingConnectionError { connection_id, error, .. } => {
+                self.on_dial_failed(connection_id, &error);
+            }
+            _ => {}
+        }
+    }
+
+    fn on_report(&mut self, id: ConnectionId, report: Report) {
+        let Some(peer) = self.links.connections.get(&id).map(|connection| connection.peer) else {
+            return;
+        };
+        match report {
+            Report::Greeted(hello) => {
+                self.links.greet(id, hello, now());
+                self.announce_link(peer);
+                self.close_superseded(now());
+                self.on_linked(peer);
+            }
+            Report::Message(message) => self.events.push_back(NetEvent::Message(peer, message)),
+            Report::Closed(None) => self.close(id),
+            Report::Closed(Some(fault)) => {
+                self.ban(peer);
+                self.events.push_back(NetEvent::Rubbish(peer, fault));
+            }
+        }
+    }
+
+    fn close(&mut self, id: ConnectionId) {
+        self.swarm.close_connection(id);
+        let was_current =
+            self.links.connections.get(&id).is_some_and(|c| self.links.is_current(c.peer, id));
+        if let Some(closed) = self.links.remove(id).filter(|_| was_current) {
+            self.announce_link(closed.peer);
+            self.on_unlinked(&closed);
+        }
+    }
+
+    fn announce_link(&mut self, peer: PlayerKey) {
+        let usable =
+            self.links.current(peer).filter(|link| link.hello().is_some_and(Hello::is_compatible));
+        self.events.push_back(match usable {
+            Some(link) => NetEvent::Connected(peer, link.path),
+            None => NetEvent::Disconnected(peer),
+        });
+    }
+}

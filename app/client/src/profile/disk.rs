@@ -1,0 +1,98 @@
+//! Files that a kill at any moment leaves whole.
+
+use std::{
+    fs::{self, File},
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::{Problem, ProfileError};
+
+const VERSION: u32 = 1;
+const MAX_JSON_BYTES: usize = 4 << 20;
+
+/// Reads at most one byte more than `limit`, so that a caller can tell that it was passed.
+pub fn read_capped(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Durability {
+    /// Survives a power cut.
+    Synced,
+    /// Survives a kill, and is quick enough to write on every move.
+    Cached,
+}
+
+/// Replaces a file in one step. The new file is readable by its owner only.
+pub(crate) fn replace(path: &Path, bytes: &[u8], durability: Durability) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    if durability == Durability::Synced {
+        file.as_file().sync_all()?;
+    }
+    file.persist(path)?;
+    // Windows cannot open a folder, and journals the rename by itself.
+    if durability == Durability::Synced && cfg!(unix) {
+        File::open(folder)?.sync_all()?;
+    }
+    Ok(())
+}
+
+/// Copies a damaged file to a name that is free, before its own is written again.
+pub(super) fn set_aside(path: &Path, reason: impl ToString) -> io::Result<Problem> {
+    let mut names = (1..).map(|number| path.with_added_extension(format!("damaged-{number}")));
+    let kept: PathBuf = names.find(|name| !name.exists()).unwrap_or_default();
+    fs::copy(path, &kept)?;
+    Ok(Problem::Damaged { file: kept, reason: reason.to_string() })
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versioned<T> {
+    version: u32,
+    #[serde(flatten)]
+    content: T,
+}
+
+pub(crate) fn save_json(
+    path: &Path,
+    content: &impl Serialize,
+    how: Durability,
+) -> Result<(), Problem> {
+    serde_json::to_vec_pretty(&Versioned { version: VERSION, content })
+        .map_err(io::Error::from)
+        .and_then(|bytes| replace(path, &bytes, how))
+        .map_err(Problem::cannot_save(path))
+}
+
+/// Gives nothing for a missing file, and for a damaged one, which is kept and reported.
+pub(crate) fn load_json<T: DeserializeOwned>(
+    path: &Path,
+    problems: &mut Vec<Problem>,
+) -> Result<Option<T>, ProfileError> {
+    #[derive(Deserialize)]
+    struct Anything {}
+
+    let bytes = match read_capped(path, MAX_JSON_BYTES) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+        other => other.map_err(ProfileError::at(path))?,
+    };
+    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    if serde_json::from_slice::<Versioned<Anything>>(json).is_ok_and(|file| file.version > VERSION)
+    {
+        return Err(ProfileError::Newer(path.into()));
+    }
+    match serde_json::from_slice::<Versioned<T>>(json) {
+        Ok(file) => Ok(Some(file.content)),
+        Err(error) => {
+            problems.push(set_aside(path, error).map_err(ProfileError::at(path))?);
+            fs::remove_file(path).map_err(ProfileError::at(path))?;
+            Ok(None)
+        }
+    }
+}

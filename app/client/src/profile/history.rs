@@ -1,0 +1,97 @@
+//! One line for each archived game, so that a launch need not verify them all again. It is only a
+//! cache: whatever is missing or unreadable here is worked out from the game's own file.
+
+use std::{
+    collections::HashMap,
+    fs::{self, Metadata, OpenOptions},
+    io::{self, Write},
+    path::PathBuf,
+    time::SystemTime,
+};
+
+use serde::{Deserialize, Serialize};
+use wuzi_protocol::{
+    GameId, Name, PlayerKey, Terms,
+    log::{Log, Origin, Outcome},
+};
+use wuzi_rules::{Colour, Seat};
+
+/// A finished game, from this player's side.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub game: GameId,
+    pub follows: Option<GameId>,
+    /// Seconds since 1970.
+    pub date: u64,
+    pub terms: Terms,
+    pub seat: Seat,
+    pub colour: Colour,
+    pub opponent: PlayerKey,
+    pub opponent_name: Name,
+    pub moves: usize,
+    pub outcome: Outcome,
+}
+
+impl Summary {
+    pub(crate) fn of(log: &Log, key: PlayerKey) -> Option<Self> {
+        let (header, game) = (log.header(), &log.position().game);
+        let seat = header.seat_of(key)?;
+        let opponent = &header.players[seat.other()];
+        Some(Self {
+            game: log.id(),
+            follows: if let Origin::Follows(game) = header.origin { Some(game) } else { None },
+            date: header.date,
+            terms: header.terms,
+            seat,
+            colour: game.colour_of(seat),
+            opponent: opponent.key,
+            opponent_name: opponent.name.clone(),
+            moves: game.moves().len(),
+            outcome: log.outcome()?,
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Record {
+    pub wins: u32,
+    pub losses: u32,
+    pub draws: u32,
+}
+
+impl Record {
+    pub(crate) fn add(&mut self, outcome: Outcome, seat: Seat) {
+        match outcome.winner {
+            Some(winner) if winner == seat => self.wins += 1,
+            Some(_) => self.losses += 1,
+            None => self.draws += u32::from(outcome.reason.is_result()),
+        }
+    }
+}
+
+/// Tells whether a file has been touched since it was summarised.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(super) struct FileStamp(u64, Option<SystemTime>);
+
+impl From<Metadata> for FileStamp {
+    fn from(metadata: Metadata) -> Self {
+        Self(metadata.len(), metadata.modified().ok())
+    }
+}
+
+pub(super) struct HistoryFile(pub(super) PathBuf);
+
+impl HistoryFile {
+    pub(super) fn read(&self) -> HashMap<GameId, (FileStamp, Summary)> {
+        let bytes = fs::read(&self.0).unwrap_or_default();
+        let lines = bytes.split(|&byte| byte == b'\n');
+        let entries = lines.filter_map(|line| serde_json::from_slice::<(_, Summary)>(line).ok());
+        entries.map(|(stamp, summary)| (summary.game, (stamp, summary))).collect()
+    }
+
+    pub(super) fn append(&self, stamp: FileStamp, summary: &Summary) -> io::Result<()> {
+        // Starting with the line break keeps a line clear of one that was cut short.
+        let line = format!("\n{}", serde_json::to_string(&(stamp, summary))?);
+        OpenOptions::new().create(true).append(true).open(&self.0)?.write_all(line.as_bytes())
+    }
+}

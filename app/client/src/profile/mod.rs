@@ -1,0 +1,168 @@
+//! A player's folder: key, settings, contacts and games. One process holds it at a time.
+
+mod contacts;
+pub(crate) mod disk;
+mod games;
+mod history;
+mod settings;
+
+use std::{
+    fs::{self, File, TryLockError},
+    io,
+    path::{Path, PathBuf},
+};
+
+pub(crate) use contacts::Contacts;
+use data_encoding::{HEXLOWER, HEXLOWER_PERMISSIVE};
+use disk::Durability;
+pub(crate) use games::Games;
+pub use games::{ReadError, read_log};
+pub use history::{Record, Summary};
+pub use settings::{Language, Settings};
+use wuzi_protocol::{Identity, Name};
+
+use crate::local::LocalGame;
+
+const MAX_PLAYERS_PER_MACHINE: u32 = 100;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ProfileError {
+    #[error("this system has no folder for application data: name one with --profile")]
+    NoHome,
+    #[error("cannot use {path}: {reason}")]
+    Io { path: PathBuf, reason: io::Error },
+    #[error("{0} was written by a newer Wuzi and is left untouched: update this one")]
+    Newer(PathBuf),
+    #[error("{MAX_PLAYERS_PER_MACHINE} copies of Wuzi are already using {0}")]
+    Crowded(PathBuf),
+}
+
+impl ProfileError {
+    fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |reason| Self::Io { path: path.into(), reason }
+    }
+}
+
+/// Something wrong that does not stop the app.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Problem {
+    #[error("a damaged file is kept as {file}: {reason}")]
+    Damaged { file: PathBuf, reason: String },
+    #[error("cannot save {file}: {reason}")]
+    CannotSave { file: PathBuf, reason: String },
+    #[error("network play is unavailable: {0}")]
+    NoNetwork(String),
+}
+
+impl Problem {
+    pub(crate) fn cannot_save(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |error| Self::CannotSave { file: path.into(), reason: error.to_string() }
+    }
+}
+
+pub struct Profile {
+    pub(crate) folder: PathBuf,
+    pub(crate) identity: Identity,
+    pub(crate) settings: Settings,
+    pub(crate) contacts: Contacts,
+    pub(crate) local: Option<LocalGame>,
+    pub(crate) problems: Vec<Problem>,
+    is_extra: bool,
+    _lock: File,
+}
+
+impl Profile {
+    /// Opens the profile in `root`, by default the platform's usual folder. If another process
+    /// holds that one, this becomes the next player, with a folder inside it. `name` is the nickname
+    /// for a profile that is new.
+    pub fn open(root: Option<&Path>, name: Option<&Name>) -> Result<Self, ProfileError> {
+        let root = match root {
+            Some(root) => std::path::absolute(root).map_err(ProfileError::at(root))?,
+            None => directories::ProjectDirs::from("", "", "Wuzi")
+                .ok_or(ProfileError::NoHome)?
+                .data_local_dir()
+                .into(),
+        };
+        for player in 1..=MAX_PLAYERS_PER_MACHINE {
+            let folder =
+                if player == 1 { root.clone() } else { root.join(format!("player-{player}")) };
+            if let Some(lock) = lock(&folder).map_err(ProfileError::at(&folder))? {
+                let profile = Self::load(folder, lock, || {
+                    name.cloned().unwrap_or_else(|| system_name(player))
+                })?;
+                return Ok(Self { is_extra: player > 1, ..profile });
+            }
+        }
+        Err(ProfileError::Crowded(root))
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Whether the profile that was asked for is held by another process.
+    pub fn is_extra(&self) -> bool {
+        self.is_extra
+    }
+
+    fn load(
+        folder: PathBuf,
+        lock: File,
+        name: impl FnOnce() -> Name,
+    ) -> Result<Self, ProfileError> {
+        let mut problems = Vec::new();
+        let stored = disk::load_json(&folder.join(Settings::FILE), &mut problems)?;
+        let contacts = disk::load_json(&folder.join(Contacts::FILE), &mut problems)?;
+        let local = disk::load_json(&folder.join(LocalGame::FILE), &mut problems)?;
+        let key_file = folder.join("key");
+        let identity = load_key(&key_file, &mut problems).map_err(ProfileError::at(&key_file))?;
+        let settings = stored.unwrap_or_else(|| {
+            let settings = Settings::new(name());
+            problems.extend(settings.save(&folder).err());
+            settings
+        });
+        let contacts = contacts.unwrap_or_default();
+        Ok(Self {
+            folder,
+            identity,
+            settings,
+            contacts,
+            local,
+            problems,
+            is_extra: false,
+            _lock: lock,
+        })
+    }
+}
+
+/// The system releases the lock when its process ends, however it ends.
+fn lock(folder: &Path) -> io::Result<Option<File>> {
+    fs::create_dir_all(folder)?;
+    let file = File::create(folder.join("lock"))?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}
+
+fn load_key(path: &Path, problems: &mut Vec<Problem>) -> io::Result<Identity> {
+    match disk::read_capped(path, 1024) {
+        Ok(text) => match HEXLOWER_PERMISSIVE.decode(text.trim_ascii()).map(<[u8; 32]>::try_from) {
+            Ok(Ok(secret)) => return Ok(Identity::from_secret(secret)),
+            _ => problems.push(disk::set_aside(path, "it holds no key, so a new one was made")?),
+        },
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+        Err(error) => return Err(error),
+    }
+    let secret: [u8; 32] = rand::random();
+    disk::replace(path, (HEXLOWER.encode(&secret) + "\n").as_bytes(), Durability::Synced)?;
+    Ok(Identity::from_secret(secret))
+}
+
+fn system_name(player: u32) -> Name {
+    const IMPERSONAL: [&str; 5] = ["root", "user", "admin", "administrator", "ubuntu"];
+    let user = whoami::username().ok().filter(|user| !IMPERSONAL.contains(&&*user.to_lowercase()));
+    let name = Name::fitted(&user.or_else(|| whoami::hostname().ok()).unwrap_or_default());
+    if player == 1 { name } else { name.numbered(player) }
+}

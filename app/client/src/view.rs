@@ -1,0 +1,91 @@
+//! All that a front shows, as one value.
+
+use std::{path::PathBuf, sync::Arc};
+
+use wuzi_protocol::{HallView, Name, PlayerKey, Status, TableView};
+
+use crate::{Checkup, Interface, Invitation, LocalGame, Problem, Record, Settings, Summary};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct View {
+    pub key: PlayerKey,
+    pub folder: PathBuf,
+    /// With this run's flags applied.
+    pub settings: Settings,
+    pub hall: HallView,
+    /// In order of name.
+    pub nearby: Vec<Neighbour>,
+    pub tables: Vec<Table>,
+    pub local: Option<LocalGame>,
+    /// Oldest first.
+    pub finished: Arc<Vec<Summary>>,
+    /// Nothing when the network could not start.
+    pub invitation: Option<Invitation>,
+    pub interfaces: Vec<Interface>,
+    pub joining: Option<Joining>,
+    pub checkup: Option<Arc<Checkup>>,
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Neighbour {
+    pub key: PlayerKey,
+    pub name: Name,
+    pub is_bot: bool,
+    pub status: Result<Status, Mismatch>,
+    pub record: Record,
+    /// The name was first met under another key.
+    pub has_new_key: bool,
+}
+
+/// Which of two apps that share no protocol version needs the update.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mismatch {
+    TheyNeedUpdate,
+    WeNeedUpdate,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    pub game: TableView,
+    /// For a watched game, it exists once there is an outcome.
+    pub file: PathBuf,
+    /// The score over this run of rematches, this game included.
+    pub series: Record,
+}
+
+/// How dialling a typed address or invitation is going.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Joining {
+    Trying,
+    Reached(PlayerKey),
+    UnknownHost,
+    OwnInvitation,
+    /// Tries go on.
+    NoAnswer,
+}
+
+impl View {
+    pub fn neighbour(&self, key: PlayerKey) -> Option<&Neighbour> {
+        self.nearby.iter().find(|neighbour| neighbour.key == key)
+    }
+
+    /// A name, with as much of its key as it takes to tell it from look-alikes nearby.
+    pub fn label(&self, key: PlayerKey, name: &Name) -> String {
+        let everyone =
+            self.nearby.iter().map(|n| (n.key, &n.name)).chain([(self.key, &self.settings.name)]);
+        let twins = everyone.filter(|(other, twin)| *other != key && twin.looks_like(name));
+        let shared =
+            twins.map(|(other, _)| other.0.iter().zip(key.0).take_while(|(a, b)| *a == b).count());
+        match shared.max() {
+            Some(bytes) => format!("{name} #{key:.*}", (2 * bytes + 2).max(4)),
+            None => name.to_string(),
+        }
+    }
+
+    /// A free name like `wanted`, if that one is in use nearby.
+    pub fn alternative_to(&self, wanted: &Name) -> Option<Name> {
+        let is_free = |name: &Name| !self.nearby.iter().any(|other| other.name.looks_like(name));
+        (!is_free(wanted)).then(|| (2..).map(|number| wanted.numbered(number)).find(is_free))?
+    }
+}

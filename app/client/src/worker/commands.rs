@@ -1,0 +1,178 @@
+//! What the client does for its front.
+
+use std::{net::SocketAddr, time::Duration};
+
+use wuzi_protocol::{Command as NodeCommand, Denied, GameId, Role, TableView, log::Invalid};
+
+use super::{Timer, Worker, effective_settings};
+use crate::{
+    Command, Destination, Joining, LocalCommand, LocalGame, Problem, Setting, Update, now,
+    profile::disk::{self, Durability},
+    read_log,
+};
+
+const JOIN_PATIENCE: Duration = Duration::from_secs(6);
+const CHECKUP_TIME: Duration = Duration::from_secs(4);
+
+impl Worker {
+    pub(super) fn on_command(&mut self, command: Command) {
+        match command {
+            Command::Node(command) => self.command_node(command),
+            Command::Local(command) => self.on_local(command),
+            Command::Set(setting) => self.change(setting),
+            Command::Join(destination) => self.join(destination),
+            Command::CheckNetwork => {
+                self.checkup = None;
+                self.network.iter_mut().for_each(|network| network.retry_all());
+                self.set_timer(Timer::Checkup, CHECKUP_TIME);
+            }
+            Command::Open(game) => self.open_game(game),
+            Command::DismissProblem => {
+                _ = self.profile.problems.drain(..self.profile.problems.len().min(1))
+            }
+        }
+        self.publish_now();
+    }
+
+    pub(super) fn on_local(&mut self, command: LocalCommand) {
+        let result = match (&mut self.profile.local, command) {
+            (Some(local), _) => local.apply(command, now()),
+            (None, LocalCommand::New(setup, clock)) => {
+                self.profile.local = Some(LocalGame::new(setup, clock, now()));
+                Ok(())
+            }
+            (None, _) => return,
+        };
+        if let Err(refusal) = result {
+            (self.publish)(Update::Denied(Invalid::Illegal(refusal).into()));
+        }
+        let path = self.profile.folder.join(LocalGame::FILE);
+        let saved = disk::save_json(&path, &self.profile.local, Durability::Synced);
+        self.report(saved);
+        self.publish_now();
+    }
+
+    pub(super) fn tell_network_of_settings(&mut self) {
+        let settings = effective_settings(&self.profile, &self.options);
+        if let Some(network) = &mut self.network {
+            let is_listed = !settings.invisible && self.options.role != Role::Observer;
+            network.set_name(is_listed.then_some(settings.name));
+            network.set_interfaces(settings.interfaces);
+            network.set_discovering(!settings.invisible && !self.options.without_discovery);
+        }
+        self.list_interfaces();
+    }
+
+    pub(super) fn list_interfaces(&mut self) {
+        self.interfaces = self.network.iter().flat_map(|network| network.interfaces()).collect();
+        self.publish_soon();
+    }
+
+    pub(super) fn on_looked_up(&mut self, addresses: &[SocketAddr]) {
+        match &mut self.network {
+            Some(network) if !addresses.is_empty() => network.join(None, addresses),
+            _ => self.set_joining(Joining::UnknownHost),
+        }
+    }
+
+    pub(super) fn set_joining(&mut self, joining: Joining) {
+        self.timers[Timer::JoinVerdict as usize] =
+            (joining == Joining::Trying).then(|| now() + JOIN_PATIENCE);
+        self.joining = Some(joining);
+        self.publish_soon();
+    }
+
+    pub(super) fn finish_checkup(&mut self) {
+        let known_as = |key| self.profile.contacts.name(key).cloned();
+        self.checkup = self.network.as_ref().map(|network| network.check_up(known_as).into());
+        self.publish_now();
+    }
+
+    fn command_node(&mut self, command: NodeCommand) {
+        if let Err(denied) = self.node.command(command, now()) {
+            (self.publish)(Update::Denied(denied));
+        }
+    }
+
+    fn change(&mut self, setting: Setting) {
+        let settings = &mut self.profile.settings;
+        let for_node = match setting {
+            Setting::Name(name) => {
+                self.options.name = None;
+                settings.name = name.clone();
+                Some(NodeCommand::Rename(name))
+            }
+            Setting::Language(language) => {
+                settings.language = language;
+                None
+            }
+            Setting::Invisible(invisible) => {
+                settings.invisible = invisible;
+                Some(NodeCommand::SetInHall(!invisible))
+            }
+            Setting::Interfaces(interfaces) => {
+                self.options.interfaces.clear();
+                settings.interfaces = interfaces;
+                None
+            }
+            Setting::Terms(terms) => {
+                settings.terms = terms;
+                None
+            }
+            Setting::Muted(key, name) => {
+                settings.muted.remove(&key);
+                settings.muted.extend(name.map(|name| (key, name)));
+                None
+            }
+            Setting::Blocked(key, name) => {
+                settings.blocked.remove(&key);
+                settings.blocked.extend(name.map(|name| (key, name)));
+                self.network.iter_mut().for_each(|network| network.retry_all());
+                Some(NodeCommand::SetBlocked(key, settings.blocked.contains_key(&key)))
+            }
+        };
+        for_node.into_iter().for_each(|command| self.command_node(command));
+        let saved = self.profile.settings.save(&self.profile.folder);
+        self.report(saved);
+        self.tell_network_of_settings();
+    }
+
+    fn join(&mut self, destination: Destination) {
+        if effective_settings(&self.profile, &self.options).invisible {
+            return (self.publish)(Update::Denied(Denied::OutsideHall));
+        }
+        self.set_joining(Joining::Trying);
+        self.lookups.abort_all();
+        match destination {
+            Destination::Invitation(own) if own.key == self.profile.identity.key() => {
+                self.set_joining(Joining::OwnInvitation);
+            }
+            Destination::Invitation(to) => {
+                let addresses: Vec<SocketAddr> =
+                    to.ips.iter().map(|&ip| (ip, to.port).into()).collect();
+                self.network.iter_mut().for_each(|network| network.join(Some(to.key), &addresses));
+            }
+            Destination::Host(host, port) => {
+                self.lookups.spawn(async move {
+                    tokio::net::lookup_host((host, port))
+                        .await
+                        .into_iter()
+                        .flatten()
+                        .take(8)
+                        .collect()
+                });
+            }
+        }
+    }
+
+    fn open_game(&mut self, game: GameId) {
+        let file = self.games.path(game);
+        match read_log(&file) {
+            Ok(log) => {
+                let seat = log.header().seat_of(self.profile.identity.key());
+                (self.publish)(Update::Opened(TableView { seat, ..TableView::of(&log) }.into()));
+            }
+            Err(why) => self.report(Err(Problem::Damaged { file, reason: why.to_string() })),
+        }
+    }
+}
