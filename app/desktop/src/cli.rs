@@ -1,0 +1,63 @@
+use std::path::PathBuf;
+
+use clap::{Args, Parser};
+use wuzi_client::{Options, Profile};
+use wuzi_protocol::Name;
+
+use crate::commands::{bot, doctor, nearby, verify, watch};
+
+/// Gomoku with the people around you. With no command, opens the window.
+#[derive(Parser)]
+#[command(name = "wuzi", version)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Subcommand>,
+    #[command(flatten)]
+    pub(crate) player: PlayerArgs,
+}
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Subcommand {
+    /// List who is on the network
+    Nearby(nearby::Options),
+    /// Run a computer player with no window; it accepts challenges until stopped
+    Bot(bot::Options),
+    /// Follow a player's game to its end
+    Watch(watch::Options),
+    /// Check the network and say what is wrong
+    Doctor(doctor::Options),
+    /// Check every signature in a game log and replay its moves
+    Verify(verify::Options),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Player")]
+pub(crate) struct PlayerArgs {
+    /// The folder for your key, settings and games [default: the platform's usual one]
+    #[arg(long, global = true, value_name = "DIR")]
+    profile: Option<PathBuf>,
+    /// Your nickname for this run
+    #[arg(long, global = true, value_name = "NICKNAME")]
+    name: Option<Name>,
+    /// The UDP and TCP port to listen on [default: 29455, or another if that is taken]
+    #[arg(long, global = true, value_name = "N")]
+    port: Option<u16>,
+    /// Use only this network interface; may repeat
+    #[arg(long = "interface", global = true, value_name = "NAME")]
+    interfaces: Vec<String>,
+}
+
+impl PlayerArgs {
+    pub(crate) fn open(&self) -> anyhow::Result<(Profile, Options)> {
+        let present = wuzi_client::interface_names();
+        if let Some(missing) = self.interfaces.iter().find(|name| !present.contains(name)) {
+            anyhow::bail!(
+                "no interface named {missing:?} is up; there are: {}",
+                present.join(", ")
+            );
+        }
+        let profile = Profile::open(self.profile.as_deref(), self.name.as_ref())?;
+        let (name, port, interfaces) = (self.name.clone(), self.port, self.interfaces.clone());
+        Ok((profile, Options { name, port, interfaces, ..Options::default() }))
+    }
+}

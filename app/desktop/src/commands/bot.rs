@@ -1,0 +1,187 @@
+use std::{collections::HashMap, time::Duration};
+
+use clap::Args;
+use wuzi_client::{Destination, View, now};
+use wuzi_protocol::{
+    Act, Command, GameId, Hash, Name, Notice, Role, Status, TableView, Terms, Time,
+    log::{Proposal, Reason},
+};
+use wuzi_rules::{Move, Rule, Seat, Setup, Size, TimeControl};
+
+use super::{
+    connection::{Connection, Wake},
+    follower::Follower,
+    output::Output,
+};
+use crate::cli::PlayerArgs;
+
+/// How long to leave it after asking for a game and getting none.
+const ASK_AGAIN: Duration = Duration::from_secs(2);
+/// The pace gives way when the clock is this close to falling.
+const CLOCK_MARGIN: Duration = Duration::from_millis(500);
+
+#[derive(Args)]
+pub(crate) struct Options {
+    /// Look for a quick match
+    #[arg(long, conflicts_with = "challenge")]
+    seek: bool,
+    /// Challenge this player, once they appear, and play nobody else
+    #[arg(long, value_name = "NICKNAME")]
+    challenge: Option<Name>,
+    /// Dial this address or invitation, without discovery
+    #[arg(long, value_name = "HOST:PORT")]
+    connect: Option<Destination>,
+    /// Exit after this many games, once each result is settled
+    #[arg(long, value_name = "N")]
+    games: Option<u32>,
+    /// How well to play
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=1))]
+    level: u8,
+    /// Take at least this long over each move
+    #[arg(long, value_name = "MS", default_value_t = 0)]
+    pace: u32,
+    /// The rule to ask for: freestyle or standard
+    #[arg(long, value_name = "R", default_value_t)]
+    rule: Rule,
+    /// The board to ask for, from 9 to 20 lines
+    #[arg(long, value_name = "N", default_value = "15")]
+    size: Size,
+    /// The clock to ask for: MINUTES+SECONDS (5+3), SECONDS/move (30/move) or none
+    #[arg(long, value_name = "CLOCK", default_value_t)]
+    clock: TimeControl,
+    #[command(flatten)]
+    output: Output,
+}
+
+struct Seated {
+    follower: Follower,
+    /// The position last acted on, and how.
+    acted: Option<(Hash, std::mem::Discriminant<Act>, Option<Proposal>)>,
+}
+
+struct Bot<'a> {
+    options: &'a Options,
+    connection: Connection,
+    tables: HashMap<GameId, Seated>,
+    finished: u32,
+    ask_at: Time,
+    wake_at: Option<Time>,
+}
+
+pub(crate) fn run(player: &PlayerArgs, options: &Options) -> anyhow::Result<()> {
+    let (profile, client) = player.open()?;
+    let client = wuzi_client::Options { role: Role::Bot, ..client };
+    let connection = Connection::open(profile, client, options.connect.as_ref())?;
+    let (tables, ask_at) = Default::default();
+    let mut bot = Bot { options, connection, tables, finished: 0, ask_at, wake_at: None };
+    loop {
+        bot.look()?;
+        if options.games.is_some_and(|games| bot.finished >= games) {
+            return Ok(());
+        }
+        match bot.connection.wait(bot.wake_at.take())? {
+            Wake::Interrupted => return Ok(()),
+            Wake::Notice(Notice::RequestDeclined { .. }) => bot.ask_at = now() + ASK_AGAIN,
+            Wake::Look | Wake::Notice(_) => {}
+        }
+    }
+}
+
+impl Bot<'_> {
+    fn look(&mut self) -> anyhow::Result<()> {
+        let view = self.connection.view.clone();
+        self.tables.retain(|id, _| view.tables.iter().any(|table| table.game.id == *id));
+        for table in &view.tables {
+            let game = &table.game;
+            // A game claimed before this run has been reported, unless it comes back to life.
+            let is_dormant = !game.is_final && !game.is_running && !game.is_my_turn();
+            if let Some(seat) =
+                game.seat.filter(|_| !self.tables.contains_key(&game.id) && !is_dormant)
+            {
+                let follower = Follower::start(self.options.output, game, seat)?;
+                self.tables.insert(game.id, Seated { follower, acted: None });
+                self.ask_at = Time::default();
+            }
+            let Some(Seated { follower, .. }) = self.tables.get_mut(&game.id) else { continue };
+            let was_finished = follower.is_finished();
+            follower.follow(table)?;
+            let (is_finished, deadline) = (follower.is_finished(), follower.deadline());
+            if is_finished && !was_finished {
+                self.finished +=
+                    u32::from(game.outcome.is_some_and(|end| {
+                        !matches!(end.reason, Reason::Aborted | Reason::Restarted)
+                    }));
+                self.connection.client.send(Command::Leave(game.id));
+            }
+            deadline.into_iter().for_each(|at| self.wake_by(at));
+            self.play(game);
+        }
+        self.find_game(&view);
+        Ok(())
+    }
+
+    fn play(&mut self, game: &TableView) {
+        let act = if let Some(offer) = game.offers.received {
+            Some((now(), Act::Answer { accept: offer != Proposal::Draw }))
+        } else if game.is_my_turn() {
+            let point = wuzi_engine::choose(&game.position.game, &mut rand::rng());
+            point.map(|point| (self.move_time(game), Act::Play(Move::Place(point))))
+        } else {
+            game.next_claim.map(|(at, _)| (at, Act::Claim))
+        };
+        let (Some((at, act)), Some(seated)) = (act, self.tables.get_mut(&game.id)) else { return };
+        let deed = Some((game.position.head, std::mem::discriminant(&act), game.offers.received));
+        if at > now() {
+            self.wake_by(at);
+        } else if std::mem::replace(&mut seated.acted, deed) != deed {
+            self.connection.client.send(Command::Act(game.id, act));
+        }
+    }
+
+    fn move_time(&self, game: &TableView) -> Time {
+        let Some(clock) = game.clock else { return now() };
+        let left =
+            game.position.clocks.left(clock.seat).map(|left| left.saturating_sub(CLOCK_MARGIN));
+        clock.since
+            + Duration::from_millis(self.options.pace.into()).min(left.unwrap_or(Duration::MAX))
+    }
+
+    fn find_game(&mut self, view: &View) {
+        let options = self.options;
+        let is_busy = self.tables.values().any(|seated| !seated.follower.is_finished());
+        if is_busy || options.games.is_some_and(|games| self.finished >= games) {
+            return;
+        }
+        let wanted = |key| {
+            let name = view.neighbour(key).map(|neighbour| &neighbour.name);
+            options.challenge.as_ref().is_none_or(|wanted| name.is_some_and(|name| name.is(wanted)))
+        };
+        if let Some(&(asker, _)) = view.hall.requests.first() {
+            let answer = if wanted(asker) { Command::Accept } else { Command::Decline };
+            return self.connection.client.send(answer(asker));
+        }
+        if view.hall.status != Status::Free || view.hall.asking.is_some() {
+            return;
+        }
+        let setup = Setup { rule: options.rule, size: options.size, ..Setup::default() };
+        let terms = Terms { setup, clock: options.clock, ..Terms::default() };
+        let is_available =
+            |status: &Result<Status, _>| !matches!(status, Err(_) | Ok(Status::Playing(_)));
+        let rival =
+            view.nearby.iter().find(|other| wanted(other.key) && is_available(&other.status));
+        let ask = match rival.filter(|_| options.challenge.is_some()) {
+            Some(rival) => Command::Challenge { peer: rival.key, terms, seat: Seat::First },
+            None if options.seek => Command::Seek(terms),
+            None => return,
+        };
+        if self.ask_at <= now() {
+            self.connection.client.send(ask);
+            self.ask_at = now() + ASK_AGAIN;
+        }
+        self.wake_by(self.ask_at);
+    }
+
+    fn wake_by(&mut self, time: Time) {
+        self.wake_at = Some(self.wake_at.map_or(time, |earlier| earlier.min(time)));
+    }
+}

@@ -1,0 +1,10 @@
+//! The subcommands, and what they share.
+
+pub(crate) mod bot;
+mod connection;
+pub(crate) mod doctor;
+mod follower;
+pub(crate) mod nearby;
+pub(crate) mod output;
+pub(crate) mod verify;
+pub(crate) mod watch;

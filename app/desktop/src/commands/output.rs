@@ -1,0 +1,62 @@
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
+
+use clap::Args;
+use serde::Serialize;
+use wuzi_protocol::{TableView, log::Reason};
+use wuzi_rules::Colour;
+
+#[derive(Args, Clone, Copy)]
+pub(crate) struct Output {
+    /// Print one JSON object per line
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+impl Output {
+    /// Writes one line and flushes it.
+    pub(crate) fn print(self, line: &(impl Serialize + Display)) -> io::Result<()> {
+        let text = if self.json { serde_json::to_string(line)? } else { line.to_string() };
+        let mut stdout = io::stdout().lock();
+        writeln!(stdout, "{text}").and_then(|()| stdout.flush())
+    }
+}
+
+/// File names and library errors can hold control characters too.
+pub(crate) fn warn(message: impl Display) {
+    let text = message.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
+    let _ = writeln!(io::stderr(), "wuzi: {text}");
+}
+
+/// How a game stands, as every command reports it.
+#[derive(Serialize)]
+pub(crate) struct Verdict {
+    winner: Option<Colour>,
+    reason: Option<Reason>,
+    certified: bool,
+}
+
+impl Verdict {
+    pub(crate) fn of(table: &TableView) -> Self {
+        let winner = table.outcome.and_then(|outcome| outcome.winner);
+        Self {
+            winner: winner.map(|seat| table.position.game.colour_of(seat)),
+            reason: table.outcome.map(|outcome| outcome.reason),
+            certified: table.outcome.is_some_and(|outcome| outcome.certified),
+        }
+    }
+}
+
+impl Display for Verdict {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let proof = if self.certified { "certified" } else { "not certified" };
+        match (self.winner, self.reason) {
+            (_, None) => write!(f, "unfinished"),
+            (Some(winner), Some(reason)) => write!(f, "{winner} wins, {reason} ({proof})"),
+            (None, Some(reason)) if reason.is_result() => write!(f, "draw, {reason} ({proof})"),
+            (None, Some(reason)) => write!(f, "no result, {reason}"),
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! The `wuzi` program: a window and its commands, all of them fronts on one client. It is a library
+//! only so that its tests can drive the window; none of it is public API.
+
+mod cli;
+mod commands;
+#[doc(hidden)]
+pub mod window;
+
+use std::{io, process::ExitCode};
+
+use clap::Parser;
+use cli::{Cli, Subcommand};
+
+#[doc(hidden)]
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let result = match cli.command {
+        None => window::run(&cli.player),
+        Some(Subcommand::Nearby(options)) => commands::nearby::run(&cli.player, &options),
+        Some(Subcommand::Bot(options)) => commands::bot::run(&cli.player, &options),
+        Some(Subcommand::Watch(options)) => commands::watch::run(&cli.player, &options),
+        Some(Subcommand::Doctor(options)) => commands::doctor::run(&cli.player, &options),
+        Some(Subcommand::Verify(options)) => commands::verify::run(&options),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading, such as `head`, has seen enough.
+        Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
+        Err(error) => {
+            commands::output::warn(format_args!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn is_broken_pipe(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::BrokenPipe
+}

@@ -1,0 +1,123 @@
+//! What a signed game has to say, most pressing first.
+
+use std::time::Duration;
+
+use tr::tr;
+use wuzi_client::{View, now};
+use wuzi_protocol::{
+    Act, Command, Purpose, TableView,
+    log::{Claim, Proposal, Reason},
+};
+use wuzi_ui::Tone;
+
+use super::overline_banner;
+use crate::window::{
+    blocks::{Block, banner, button},
+    intent::{Dialog, Page},
+    words::{self, dotted, when},
+};
+
+/// A shorter absence shows only on the opponent's card.
+const COUNTDOWN_AFTER: Duration = Duration::from_secs(2);
+
+pub(super) fn live(view: &View, game: &TableView) -> Vec<Block> {
+    let is_rematch =
+        |request: &wuzi_protocol::Request| request.purpose == Purpose::Rematch(game.id);
+    let is_arranging =
+        view.hall.asking.iter().chain(&view.hall.requests).any(|(_, request)| is_rematch(request));
+    let rematch = game.seat.filter(|_| game.is_final && !is_arranging).map(|seat| {
+        button(tr!("Rematch"), Command::Rematch(game.id))
+            .primary()
+            .enabled(game.links[seat.other()].is_some())
+    });
+    let standing = dispute(game).or_else(|| Some(result(game)?.buttons(rematch)));
+    let suspicion = (game.times_look_false && !game.is_final).then(|| {
+        banner(
+            Tone::Bad,
+            tr!("Your opponent's app reports much less thinking time than has passed."),
+        )
+    });
+    let overline = overline_banner(&game.position.game);
+    [standing, received_offer(game), absence(game), made_offer(game), overline, suspicion]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+pub(super) fn result(game: &TableView) -> Option<Block> {
+    let outcome = game.outcome?;
+    let (tone, title) = match (outcome.winner, game.seat) {
+        (Some(winner), Some(seat)) if winner == seat => (Tone::Good, tr!("You win")),
+        (Some(winner), _) => (Tone::Plain, tr!("{} wins", game.header.players[winner].name)),
+        (None, _) if outcome.reason.is_result() => (Tone::Plain, tr!("Draw")),
+        (None, _) => (Tone::Plain, tr!("No result")),
+    };
+    let proof = if outcome.certified { tr!("certified") } else { tr!("not certified") };
+    Some(
+        banner(tone, title).detail(dotted([
+            words::reason(outcome.reason),
+            when(outcome.reason.is_result(), proof),
+        ])),
+    )
+}
+
+fn dispute(game: &TableView) -> Option<Block> {
+    if game.is_claimed_against {
+        let claimed = banner(Tone::Bad, tr!("Your opponent claimed the game while you were away"));
+        let accept = button(tr!("Concede"), Dialog::Resign);
+        return Some(claimed.detail(tr!("Concede, or make a move to play on.")).button(accept));
+    }
+    game.seat.and(game.outcome).filter(|outcome| outcome.reason == Reason::Disputed)?;
+    Some(if game.is_my_turn() {
+        banner(Tone::Warning, tr!("Your opponent is back and has played on"))
+            .detail(tr!("Make a move to continue, or leave the game without a result."))
+            .button(button(tr!("Leave"), Page::Home))
+    } else {
+        banner(Tone::Warning, words::reason(Reason::Disputed))
+            .detail(tr!("The game continues if your opponent moves."))
+    })
+}
+
+fn received_offer(game: &TableView) -> Option<Block> {
+    let title = match game.offers.received? {
+        Proposal::Takeback { plies: 1 } => tr!("Takeback asked: one move"),
+        Proposal::Takeback { .. } => tr!("Takeback asked: two moves, yours too"),
+        Proposal::Draw => tr!("Draw offered"),
+        Proposal::Restart => tr!("Restart asked, with no result"),
+    };
+    let answer =
+        |label: String, accept| button(label, Command::Act(game.id, Act::Answer { accept }));
+    Some(
+        banner(Tone::Warning, title)
+            .buttons([answer(tr!("Decline"), false), answer(tr!("Accept"), true).primary()]),
+    )
+}
+
+fn made_offer(game: &TableView) -> Option<Block> {
+    let title = match game.offers.made? {
+        Proposal::Takeback { plies: 1 } => tr!("You asked to take back one move…"),
+        Proposal::Takeback { .. } => tr!("You asked to take back two moves…"),
+        Proposal::Draw => tr!("You offered a draw…"),
+        Proposal::Restart => tr!("You asked for a restart…"),
+    };
+    Some(banner(Tone::Plain, title))
+}
+
+fn absence(game: &TableView) -> Option<Block> {
+    if let Some((_, claim)) = game.next_claim.filter(|(at, _)| *at <= now()) {
+        let title = match claim {
+            Claim::Absent => tr!("Your opponent has not come back"),
+            Claim::OutOfTime => tr!("Your opponent's time has run out"),
+        };
+        let claim = button(tr!("Claim the game"), Command::Act(game.id, Act::Claim)).primary();
+        return Some(
+            banner(Tone::Bad, title).detail(tr!("Claim the game, or keep waiting.")).button(claim),
+        );
+    }
+    let absence = game.absence.filter(|absence| now().since(absence.since) >= COUNTDOWN_AFTER)?;
+    let detail = match absence.until.since(now()) {
+        Duration::ZERO => tr!("Make your move, and you can claim the game."),
+        left => tr!("You can claim the game in {}.", words::clock(left)),
+    };
+    Some(banner(Tone::Warning, tr!("Your opponent is not connected")).detail(detail))
+}

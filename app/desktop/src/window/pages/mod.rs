@@ -1,0 +1,83 @@
+//! Descriptions of the pages, banners and dialogs.
+
+mod dialogs;
+mod hall;
+mod home;
+mod network;
+mod settings;
+mod terms;
+
+use slint::ComponentHandle;
+use tr::tr;
+use wuzi_client::{Command, Setting};
+use wuzi_protocol::Status;
+use wuzi_ui::{App, MainWindow, Tone};
+
+use super::{
+    binder::Binder,
+    blocks::{Block, banner, button, row},
+    game,
+    intent::Page,
+    state::State,
+    words,
+};
+
+/// More would squeeze out the rest of the screen. The others wait their turn.
+const MAX_BANNERS: usize = 2;
+
+/// Describes the whole window, and says whether anything in it counts time.
+pub(super) fn show(state: &State, window: &MainWindow, binder: &mut Binder) -> bool {
+    let app = window.global::<App>();
+    let mut scene = game::scene(state);
+    let mut banners =
+        scene.as_mut().map(|scene| std::mem::take(&mut scene.banners)).unwrap_or_default();
+    banners.extend(hall::banners(state));
+    banners.extend(problem(state));
+    banners.truncate(MAX_BANNERS);
+    banners.extend(state.toast.iter().map(|(text, _)| banner(Tone::Plain, text)));
+    app.set_banners(binder.blocks(app.get_banners(), banners));
+
+    let is_seeking = matches!(state.view.hall.status, Status::Seeking(_));
+    let is_ticking =
+        state.toast.is_some() || is_seeking || scene.as_ref().is_some_and(|s| s.is_ticking);
+    app.set_title(format!("Wuzi – {}", state.view.settings.name).into());
+    app.set_shows_game(scene.is_some());
+    match scene {
+        Some(scene) => scene.show(window, binder),
+        None => show_page(state, &app, binder),
+    }
+
+    let (title, blocks, buttons) = dialogs::describe(state).unwrap_or_default();
+    app.set_dialog(binder.blocks(app.get_dialog(), blocks));
+    app.set_dialog_choices(binder.choices(app.get_dialog_choices(), buttons));
+    app.set_dialog_title(title.into());
+    is_ticking
+}
+
+fn show_page(state: &State, app: &App, binder: &mut Binder) {
+    let sections = [(tr!("Play"), Page::Home), (tr!("Settings"), Page::Settings)];
+    let sections =
+        sections.map(|(label, page)| button(label, page.clone()).selected(state.page == page));
+    app.set_sections(binder.choices(app.get_sections(), sections.into()));
+    app.set_me(binder.block(Some(app.get_me()), me(state)));
+    let blocks =
+        if state.page == Page::Settings { settings::page(state) } else { home::page(state) };
+    app.set_page(binder.blocks(app.get_page(), blocks));
+}
+
+fn me(state: &State) -> Block {
+    let (key, settings) = (state.view.key, &state.view.settings);
+    let me = row(state.view.label(key, &settings.name)).avatar(key, &settings.name);
+    if settings.invisible {
+        me.detail(tr!("Invisible")).button(button(tr!("Enter the hall"), Setting::Invisible(false)))
+    } else {
+        let leave = button(tr!("Leave the hall"), Setting::Invisible(true));
+        me.detail(tr!("Visible nearby")).tone(Tone::Good).button(leave)
+    }
+}
+
+fn problem(state: &State) -> Option<Block> {
+    let (headline, particulars) = words::problem(state.view.problems.first()?);
+    let dismiss = button(tr!("Dismiss"), Command::DismissProblem);
+    Some(banner(Tone::Bad, headline).detail(particulars).button(dismiss))
+}

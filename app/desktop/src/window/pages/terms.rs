@@ -1,0 +1,155 @@
+//! The form in which a game's terms are chosen.
+
+use tr::tr;
+use wuzi_rules::{Rule, Seat, Size, TimeControl};
+
+use super::dialogs::Description;
+use crate::window::{
+    blocks::{Block, Button, button, choices},
+    intent::{Dialog, Draft, Intent, TermsFor},
+    words,
+};
+
+const BASE_SECONDS: [u32; 12] = [30, 60, 120, 180, 300, 600, 900, 1200, 1800, 2700, 3600, 7200];
+const INCREMENTS: [u32; 9] = [0, 1, 2, 3, 5, 10, 15, 30, 60];
+const MOVE_SECONDS: [u32; 9] = [5, 10, 15, 20, 30, 45, 60, 120, 300];
+
+pub(super) fn seat_words(seat: Option<Seat>) -> String {
+    match seat {
+        Some(Seat::First) => tr!("you play Black"),
+        Some(Seat::Second) => tr!("you play White"),
+        None => tr!("colours by lot"),
+    }
+}
+
+struct Form(Draft);
+
+impl Form {
+    fn option(&self, label: impl AsRef<str>, change: impl FnOnce(&mut Draft)) -> Button {
+        let mut changed = self.0;
+        change(&mut changed);
+        button(label, Dialog::Terms(changed)).selected(changed == self.0)
+    }
+
+    fn switch(&self, title: String, set: impl Fn(&mut Draft, bool)) -> Block {
+        let option = |label: String, is_on| {
+            self.option(&label, |draft| set(draft, is_on)).spoken(format!("{title}: {label}"))
+        };
+        choices(&title, [option(tr!("Allowed"), true), option(tr!("Not allowed"), false)])
+    }
+
+    fn stepper(
+        &self,
+        title: String,
+        steps: &[u32],
+        value: u32,
+        shown: String,
+        set: impl Fn(&mut Draft, u32),
+    ) -> Block {
+        let step = |label, spoken, to: Option<&u32>| {
+            let option = self.option(label, |draft| set(draft, to.copied().unwrap_or(value)));
+            option.selected(false).enabled(to.is_some()).spoken(spoken)
+        };
+        let less = step("−", tr!("{}: less", title), steps.iter().rfind(|&&step| step < value));
+        let more = step("+", tr!("{}: more", title), steps.iter().find(|&&step| step > value));
+        choices(&title, [less, self.option(shown, |_| ()), more])
+    }
+
+    fn clock(&self) -> Vec<Block> {
+        let clock = self.0.terms.clock;
+        let kinds = [
+            (tr!("None"), TimeControl::None),
+            (tr!("Fischer"), TimeControl::Fischer { base_seconds: 300, increment_seconds: 3 }),
+            (tr!("Per move"), TimeControl::PerMove { seconds: 30 }),
+        ];
+        let kinds = kinds.map(|(label, usual)| {
+            let is_current = std::mem::discriminant(&usual) == std::mem::discriminant(&clock);
+            self.option(label, |draft| draft.terms.clock = if is_current { clock } else { usual })
+        });
+        let mut blocks = vec![choices(tr!("Clock"), kinds)];
+        match clock {
+            TimeControl::None => {}
+            TimeControl::Fischer { base_seconds, increment_seconds } => blocks.extend([
+                self.stepper(
+                    tr!("Time each"),
+                    &BASE_SECONDS,
+                    base_seconds,
+                    words::minutes(base_seconds),
+                    |draft, base_seconds| {
+                        draft.terms.clock =
+                            TimeControl::Fischer { base_seconds, increment_seconds };
+                    },
+                ),
+                self.stepper(
+                    tr!("Added a move"),
+                    &INCREMENTS,
+                    increment_seconds,
+                    tr!("{} s", increment_seconds),
+                    |draft, increment_seconds| {
+                        draft.terms.clock =
+                            TimeControl::Fischer { base_seconds, increment_seconds };
+                    },
+                ),
+            ]),
+            TimeControl::PerMove { seconds } => {
+                blocks.push(self.stepper(
+                    tr!("Time a move"),
+                    &MOVE_SECONDS,
+                    seconds,
+                    tr!("{} s", seconds),
+                    |draft, seconds| {
+                        draft.terms.clock = TimeControl::PerMove { seconds };
+                    },
+                ));
+            }
+        }
+        blocks
+    }
+}
+
+pub(super) fn dialog(draft: Draft) -> Description {
+    let (form, setup) = (Form(draft), draft.terms.setup);
+    let rules =
+        Rule::ALL.map(|rule| form.option(words::rule(rule), |draft| draft.terms.setup.rule = rule));
+    let sizes: Vec<u32> = (Size::MIN.get().into()..=Size::MAX.get().into()).collect();
+    let lines = setup.size.get();
+    let mut blocks = vec![
+        choices(tr!("Rule"), rules).detail(words::rule_hint(setup.rule)),
+        form.stepper(
+            tr!("Board"),
+            &sizes,
+            lines.into(),
+            format!("{lines}×{lines}"),
+            |draft, lines| {
+                draft.terms.setup.size = Size::try_from(lines as u8).unwrap_or_default();
+            },
+        ),
+    ];
+    blocks.extend(form.clock());
+    blocks.push(form.switch(tr!("Passing"), |draft, is_on| draft.terms.setup.passing = is_on));
+    if draft.purpose != TermsFor::Local {
+        let seats = [
+            (tr!("Black"), Some(Seat::First)),
+            (tr!("White"), Some(Seat::Second)),
+            (tr!("By lot"), None),
+        ];
+        blocks.extend([
+            form.switch(tr!("Takebacks"), |draft, is_on| draft.terms.takebacks = is_on),
+            form.switch(tr!("Spectators"), |draft, is_on| draft.terms.private = !is_on),
+            choices(
+                tr!("Your colour"),
+                seats.map(|(label, seat)| form.option(label, |draft| draft.seat = seat)),
+            ),
+        ]);
+    }
+    let (title, confirm) = match draft.purpose {
+        TermsFor::Challenges => (tr!("Terms of your challenges"), tr!("Save")),
+        TermsFor::Room => (tr!("Open a room"), tr!("Open the room")),
+        TermsFor::Local => (tr!("New game"), tr!("Start")),
+    };
+    let buttons = vec![
+        button(tr!("Cancel"), Intent::CloseDialog),
+        button(confirm, Intent::Adopt(draft)).primary(),
+    ];
+    (title, blocks, buttons)
+}

@@ -1,0 +1,203 @@
+//! What the window remembers, and how intents and the client's updates change it.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+    time::Duration,
+};
+
+use tr::tr;
+use wuzi_client::{
+    BadDestination, Client, Command, LocalCommand, Setting, Table, Update, View, now,
+};
+use wuzi_protocol::{Command as NodeCommand, GameId, Name, Status, Time};
+use wuzi_rules::Seat;
+use wuzi_ui::Tone;
+
+use super::{
+    blocks::{Block, banner},
+    intent::{Dialog, Draft, Field, Intent, Page, TermsFor},
+    words,
+};
+
+const TOAST_TIME: Duration = Duration::from_secs(5);
+
+pub(super) struct State {
+    pub(super) client: Client,
+    pub(super) view: Arc<View>,
+    pub(super) page: Page,
+    pub(super) dialog: Option<Dialog>,
+    /// A short message, and when it goes.
+    pub(super) toast: Option<(String, Time)>,
+    pub(super) challenge_seat: Option<Seat>,
+    typed: HashMap<Field, String>,
+    field_error: Option<(Field, String)>,
+    /// Running games that have had their turn on screen.
+    presented: HashSet<GameId>,
+}
+
+impl State {
+    pub(super) fn new(client: Client, view: Arc<View>) -> Self {
+        words::select(view.settings.language);
+        // A game that ended while the app was closed is worth seeing too.
+        let unseen = view.tables.iter().rev().find(|table| table.game.is_final);
+        let mut state = Self {
+            page: unseen.map_or(Page::Home, |table| Page::Table(table.game.id)),
+            client,
+            view: view.clone(),
+            dialog: None,
+            toast: None,
+            challenge_seat: Some(Seat::First),
+            typed: HashMap::new(),
+            field_error: None,
+            presented: HashSet::new(),
+        };
+        state.take_view(view);
+        state
+    }
+
+    pub(super) fn table(&self) -> Option<&Table> {
+        self.view.tables.iter().find(|table| self.page == Page::Table(table.game.id))
+    }
+
+    pub(super) fn typed(&self, field: Field) -> &str {
+        let unedited = if field == Field::Nickname { self.view.settings.name.as_str() } else { "" };
+        self.typed.get(&field).map_or(unedited, String::as_str)
+    }
+
+    pub(super) fn error_in(&self, field: Field) -> Option<Block> {
+        let (_, error) = self.field_error.as_ref().filter(|(faulty, _)| *faulty == field)?;
+        Some(banner(Tone::Bad, error))
+    }
+
+    pub(super) fn toast(&mut self, text: String) {
+        self.toast = Some((text, now() + TOAST_TIME));
+    }
+
+    pub(super) fn update(&mut self, update: Update) {
+        match update {
+            Update::View(view) => self.take_view(view),
+            Update::Notice(notice) => self.toast(words::notice(&notice)),
+            Update::Denied(denied) => self.toast(words::denied(denied)),
+            Update::Opened(table) => self.go(Page::Opened(table)),
+            Update::Rubbish(..) => {}
+        }
+    }
+
+    pub(super) fn carry_out(&mut self, intent: Intent) {
+        match intent {
+            Intent::Send(command) => self.client.send(command),
+            Intent::Go(page) => self.go(page),
+            Intent::Show(dialog) => self.dialog = Some(dialog),
+            Intent::CloseDialog => self.dialog = None,
+            Intent::All(intents) => intents.into_iter().for_each(|intent| self.carry_out(intent)),
+            Intent::Challenge(peer) => {
+                let (terms, seat) = (self.view.settings.terms, or_by_lot(self.challenge_seat));
+                self.client.send(NodeCommand::Challenge { peer, terms, seat });
+            }
+            Intent::Adopt(draft) => self.adopt(draft),
+            Intent::Type(field, text) => {
+                self.typed.insert(field, text);
+                self.field_error = None;
+            }
+            Intent::Submit(field) => {
+                self.field_error = self.submit(field).err().map(|why| (field, why))
+            }
+            Intent::Quit => _ = slint::quit_event_loop(),
+        }
+    }
+
+    fn go(&mut self, page: Page) {
+        match (&self.page, &page) {
+            (old, new) if old == new => return,
+            (Page::Local, _) => self.client.send(LocalCommand::SetPaused(true)),
+            (Page::Table(game), _) if self.table().is_none_or(|table| !is_playing(table)) => {
+                self.client.send(NodeCommand::Leave(*game));
+            }
+            _ => {}
+        }
+        if page == Page::Local {
+            self.client.send(LocalCommand::SetPaused(false));
+        }
+        self.page = page;
+        (self.dialog, self.toast, self.field_error) = (None, None, None);
+        self.typed.clear();
+    }
+
+    fn take_view(&mut self, view: Arc<View>) {
+        let old = std::mem::replace(&mut self.view, view.clone());
+        if old.settings.language != view.settings.language {
+            words::select(view.settings.language);
+        }
+        let running =
+            || view.tables.iter().filter(|table| is_playing(table)).map(|table| table.game.id);
+        self.presented.retain(|game| running().any(|id| id == *game));
+        if let Some(game) = running().find(|game| self.presented.insert(*game)) {
+            self.go(Page::Table(game));
+        } else if let Status::Watching(game) = view.hall.status {
+            if old.hall.status != view.hall.status {
+                self.go(Page::Table(game));
+            }
+        } else if matches!(self.page, Page::Table(_)) && self.table().is_none() {
+            self.page = Page::Home;
+        }
+        for game in view.tables.iter().map(|table| &table.game) {
+            if game.is_final && game.is_settled && self.page != Page::Table(game.id) {
+                self.client.send(NodeCommand::Leave(game.id));
+            }
+        }
+        let is_moot = match self.dialog {
+            Some(Dialog::Resign | Dialog::LeaveGame(_)) => {
+                self.table().is_some_and(|t| t.game.is_final)
+            }
+            _ => false,
+        };
+        self.dialog.take_if(|_| is_moot);
+    }
+
+    fn adopt(&mut self, Draft { purpose, terms, seat }: Draft) {
+        self.dialog = None;
+        match purpose {
+            TermsFor::Local => {
+                return self.client.send(LocalCommand::New(terms.setup, terms.clock));
+            }
+            TermsFor::Challenges => self.challenge_seat = seat,
+            TermsFor::Room => {
+                self.client.send(NodeCommand::OpenRoom { terms, seat: or_by_lot(seat) })
+            }
+        }
+        self.client.send(Setting::Terms(terms));
+    }
+
+    fn submit(&mut self, field: Field) -> Result<(), String> {
+        match field {
+            Field::Nickname => {
+                let name: Name = self.typed(field).parse().map_err(words::bad_text)?;
+                self.client.send(Setting::Name(name));
+                self.typed.remove(&field);
+                self.toast(tr!("Your nickname is saved."));
+            }
+            Field::Destination => {
+                let destination = self.typed(field).parse().map_err(|error| match error {
+                    BadDestination::Invitation => {
+                        tr!("This invitation is incomplete. Copy all of it again.")
+                    }
+                    BadDestination::Address => {
+                        tr!("Paste an invitation, or type an address such as 192.168.1.20:29455.")
+                    }
+                })?;
+                self.client.send(Command::Join(destination));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether this player has a seat at a game that goes on.
+pub(super) fn is_playing(table: &Table) -> bool {
+    table.game.seat.is_some() && table.game.is_running
+}
+
+fn or_by_lot(seat: Option<Seat>) -> Seat {
+    seat.unwrap_or(if rand::random() { Seat::First } else { Seat::Second })
+}
