@@ -1,1 +1,41 @@
+//! Real processes, real windows and network namespaces, for the system tests and the benchmark.
+//! They need root, iproute2, nftables, Xvfb and xdotool, and never touch the machine's interfaces.
 
+mod lab;
+mod process;
+mod screen;
+
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+pub use lab::{Host, Lab};
+pub use process::Process;
+pub use screen::Screen;
+
+/// Only ever waited out by a test that is failing.
+pub const PATIENCE: Duration = Duration::from_secs(90);
+
+/// A program of this workspace, built with the same profile as the caller.
+pub fn program(name: &str) -> PathBuf {
+    let own = std::env::current_exe().unwrap();
+    let found =
+        own.ancestors().skip(1).take(2).map(|folder| folder.join(name)).find(|path| path.is_file());
+    found.unwrap_or_else(|| {
+        panic!("{name} is not built: run `cargo build --workspace` with this profile")
+    })
+}
+
+/// For a condition that sends no event, such as a pixel's colour.
+#[track_caller]
+pub fn poll<T>(what: &str, mut condition: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(value) = condition() {
+            return value;
+        }
+        assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}

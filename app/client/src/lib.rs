@@ -38,6 +38,14 @@ pub struct Options {
     pub without_games: bool,
 }
 
+impl Options {
+    /// For a client that must touch no network: loopback alone, any port, no discovery.
+    pub fn loopback() -> Self {
+        let interfaces = vec![net::loopback_name()];
+        Self { port: Some(0), interfaces, without_discovery: true, ..Self::default() }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Command {
     Node(wuzi_protocol::Command),

@@ -116,7 +116,11 @@ impl Network {
         listen::interfaces().into_iter().map(describe).collect()
     }
 
-    pub(crate) fn check_up(&self, known_as: impl Fn(PlayerKey) -> Option<Name>) -> Checkup {
+    pub(crate) fn check_up(
+        &self,
+        is_invisible: bool,
+        known_as: impl Fn(PlayerKey) -> Option<Name>,
+    ) -> Checkup {
         let peers = self.dialer.leads().filter(|(target, _)| *target != Target::Player(self.key));
         let peers = peers.map(|(target, lead)| {
             let key = if let Target::Player(key) = target { Some(key) } else { None };
@@ -138,7 +142,7 @@ impl Network {
             let is_outside = |address: &SocketAddr| !address.ip().is_loopback();
             target == Target::Player(self.key) && lead.addresses.iter().any(is_outside)
         });
-        let findings = if self.discovery.is_none() && self.discovery_error.is_none() {
+        let findings = if is_invisible {
             vec![Finding::OutsideHall]
         } else {
             diagnose(&interfaces, &peers, hears_itself)

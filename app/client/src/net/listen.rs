@@ -30,6 +30,11 @@ pub fn interface_names() -> Vec<String> {
     interfaces().into_keys().collect()
 }
 
+pub(crate) fn loopback_name() -> String {
+    let loopback = interfaces().into_iter().find(|(_, ips)| ips.iter().any(IpAddr::is_loopback));
+    loopback.map(|(name, _)| name).unwrap_or_default()
+}
+
 pub(super) struct Listeners {
     pub(super) port: u16,
     /// Empty means all of them.

@@ -33,6 +33,7 @@ use libp2p::{
 };
 use links::{Connection, Links};
 use listen::Listeners;
+pub(crate) use listen::loopback_name;
 pub use listen::{DEFAULT_PORT, interface_names};
 use streams::{NewStream, Streams};
 use tokio::sync::mpsc;

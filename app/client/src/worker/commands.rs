@@ -83,8 +83,10 @@ impl Worker {
     }
 
     pub(super) fn finish_checkup(&mut self) {
+        let is_invisible = effective_settings(&self.profile, &self.options).invisible;
         let known_as = |key| self.profile.contacts.name(key).cloned();
-        self.checkup = self.network.as_ref().map(|network| network.check_up(known_as).into());
+        self.checkup =
+            self.network.as_ref().map(|network| network.check_up(is_invisible, known_as).into());
         self.publish_now();
     }
 

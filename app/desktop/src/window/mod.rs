@@ -4,6 +4,7 @@
 mod art;
 mod binder;
 mod blocks;
+mod emoji;
 mod game;
 mod intent;
 #[cfg(target_os = "linux")]
@@ -53,6 +54,7 @@ pub struct Shell {
 impl Shell {
     pub fn open(profile: Profile, options: Options) -> anyhow::Result<Rc<Self>> {
         let window = MainWindow::new().context("cannot open the window")?;
+        emoji::use_outline_fonts();
         let (sender, updates) = mpsc::channel();
         let handle = window.as_weak();
         let (client, view) = Client::start(profile, options, move |update| {
@@ -135,9 +137,8 @@ impl Shell {
             self.ticker.stop();
         } else if !self.ticker.running() {
             let weak = Rc::downgrade(self);
-            self.ticker.start(TimerMode::Repeated, TICK, move || {
-                _ = weak.upgrade().map(|s| s.refresh())
-            });
+            self.ticker
+                .start(TimerMode::Repeated, TICK, move || _ = weak.upgrade().map(|s| s.refresh()));
         }
     }
 }

@@ -19,7 +19,8 @@ pub(super) fn select(language: Language) {
         Language::Chinese => true,
     };
     let _ = slint::select_bundled_translation(if is_chinese { "zh_CN" } else { "" });
-    match is_chinese.then(|| tr::PoTranslator::from_vec_u8(wuzi_ui::CHINESE.into())) {
+    // `from_vec_u8` ignores its bytes. `from_path` takes what is no file's name as the content.
+    match is_chinese.then(|| tr::PoTranslator::from_path(wuzi_ui::CHINESE.as_ref())) {
         Some(Ok(translator)) => tr::set_translator!(translator),
         _ => tr::unset_translator!(),
     }

@@ -1,0 +1,3 @@
+mod front;
+mod links;
+mod profile;

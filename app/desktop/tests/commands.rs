@@ -1,0 +1,111 @@
+//! The `wuzi` program as a script would run it, on loopback alone.
+
+use std::{
+    fs,
+    net::UdpSocket,
+    path::Path,
+    process::{Command, Output, Stdio},
+};
+
+use serde_json::Value;
+
+const LOG: &str = "../../core/protocol/tests/fixtures/v1.wuzi";
+
+fn wuzi(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_wuzi"));
+    command.args(arguments.split_whitespace());
+    command
+}
+
+fn on_loopback(arguments: &str, profile: &Path) -> Command {
+    let mut command = wuzi(arguments);
+    command
+        .args([
+            "--json",
+            "--interface",
+            &wuzi_client::Options::loopback().interfaces[0],
+            "--profile",
+        ])
+        .arg(profile);
+    command.stdout(Stdio::piped());
+    command
+}
+
+#[track_caller]
+fn lines(output: Output) -> Vec<Value> {
+    assert!(output.status.success(), "{output:?}");
+    serde_json::Deserializer::from_slice(&output.stdout).into_iter().map(Result::unwrap).collect()
+}
+
+#[track_caller]
+fn check_fails(command: &mut Command, message: &str) {
+    let output = command.output().unwrap();
+    let error = String::from_utf8_lossy(&output.stderr);
+    assert!(matches!(output.status.code(), Some(1 | 2)) && error.contains(message), "{output:?}");
+}
+
+#[test]
+fn two_bots_play_two_games_and_report_the_same() {
+    let folder = tempfile::tempdir().unwrap();
+    let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let host = format!("bot --games 2 --name host-{port} --port {port}");
+    let guest = format!(
+        "bot --games 2 --challenge HOST-{port} --connect 127.0.0.1:{port} --rule standard --clock 5+3"
+    );
+    let bots = [host, guest]
+        .map(|bot| on_loopback(&bot, &folder.path().join(bot.len().to_string())).spawn().unwrap());
+    let [host, guest] = bots.map(|bot| lines(bot.wait_with_output().unwrap()));
+    let events = |lines: &[Value], name| {
+        lines.iter().filter(|line| line["event"] == name).cloned().collect::<Vec<_>>()
+    };
+
+    assert_eq!((&guest[0]["colour"], &guest[1]["path"]), (&"black".into(), &"direct".into()));
+    assert_eq!(events(&host, "move"), events(&guest, "move"));
+    assert_eq!(events(&guest, "finished").len(), 2);
+    for (ours, theirs) in events(&host, "finished").iter().zip(events(&guest, "finished")) {
+        let report =
+            lines(wuzi("verify --json").arg(ours["file"].as_str().unwrap()).output().unwrap());
+        assert_eq!((&report[0]["head"], &report[0]["rule"]), (&theirs["head"], &"standard".into()));
+        assert_eq!(report[0]["certified"], true);
+    }
+}
+
+#[test]
+fn verify_reports_a_valid_log() {
+    let report = &lines(wuzi("verify --json").arg(LOG).output().unwrap())[0];
+    let expected =
+        serde_json::json!({"moves": 9, "winner": "black", "reason": "five", "certified": true});
+    expected
+        .as_object()
+        .unwrap()
+        .iter()
+        .for_each(|(field, value)| assert_eq!(&report[field], value));
+}
+
+#[test]
+fn verify_names_what_is_wrong() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut bytes, file) = (fs::read(LOG).unwrap(), folder.path().join("game.wuzi"));
+    let in_last_entry = bytes.len() - 110;
+    bytes[in_last_entry] ^= 1;
+    fs::write(&file, bytes).unwrap();
+    check_fails(wuzi("verify").arg(&file), "item 15 (entry 12) is invalid: bad signature");
+    check_fails(&mut wuzi("verify Cargo.toml"), "does not start as a Wuzi game log");
+    check_fails(&mut wuzi("verify missing.wuzi"), "missing.wuzi");
+}
+
+#[test]
+fn bad_options_are_explained() {
+    let folder = tempfile::tempdir().unwrap();
+    let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
+    for (arguments, message) in [
+        ("bot --clock fast", "MINUTES+SECONDS"),
+        ("bot --size 21", "9 to 20"),
+        ("bot --connect a:b", "an address such as"),
+        ("nearby --wait=-1", "negative"),
+        ("nearby --interface nonesuch", "no interface named"),
+        (&format!("bot --port {}", taken.local_addr().unwrap().port()), "cannot listen on port"),
+    ] {
+        check_fails(&mut on_loopback(arguments, folder.path()), message);
+    }
+}

@@ -1,0 +1,142 @@
+use crate::driver::{Window, desk, play};
+
+fn colleagues() -> (Window, Window) {
+    let (ada, bo) = (Window::open("ada"), Window::open("bo"));
+    ada.see("Looking for players…");
+    ada.meet(&bo);
+    (ada, bo)
+}
+
+fn in_game() -> (Window, Window) {
+    let (ada, bo) = colleagues();
+    ada.click("Challenge bo");
+    bo.click("Accept ada");
+    play([&ada, &bo], "H8 I9");
+    (ada, bo)
+}
+
+#[test]
+fn a_challenge_can_be_cancelled_and_declined() {
+    let (_desk, (ada, bo)) = (desk(), colleagues());
+    ada.click("Challenge bo");
+    bo.see("ada challenges you");
+    ada.click("Cancel");
+    bo.see_no("ada challenges you");
+    ada.click("Challenge bo");
+    bo.click("Decline ada");
+    ada.see("bo declined.");
+}
+
+#[test]
+fn a_win_is_certified_and_a_rematch_swaps_colours_and_keeps_the_score() {
+    let (_desk, (ada, bo)) = (desk(), in_game());
+    play([&ada, &bo], "H9 A1 H10 A2 H11 A3 H12");
+    ada.see("You win");
+    bo.see("ada wins");
+    ada.see("Five in a row · certified");
+    bo.click("Rematch");
+    ada.click("Accept bo");
+    bo.see("Your move · you trail 0–1");
+    ada.see("No moves yet");
+    play([&bo, &ada], "H8 I9");
+    ada.click("Back");
+    ada.click("Resign and leave");
+    ada.see("level at 1–1");
+    ada.click("View: Won against bo");
+    ada.find("H12, black");
+}
+
+#[test]
+fn offers_are_answered_in_a_banner() {
+    let (_desk, (ada, bo)) = (desk(), in_game());
+    ada.click("Ask for a takeback");
+    ada.see("You asked to take back two moves…");
+    bo.see("two moves, yours too");
+    bo.click("Accept");
+    [&ada, &bo].into_iter().for_each(|window| window.see("2 moves were taken back."));
+    ada.click("Offer a draw");
+    bo.click("Decline");
+    ada.see("The draw was declined.");
+    play([&ada, &bo], "A1");
+    bo.click("Ask for a restart");
+    ada.click("Accept");
+    ada.see("No moves yet");
+    ada.see("Your move");
+}
+
+#[test]
+fn a_room_is_opened_on_its_terms_and_joined() {
+    let (_desk, (ada, bo)) = (desk(), colleagues());
+    for label in ["Open a room", "White", "Per move", "Open the room"] {
+        ada.click(label);
+    }
+    bo.see("Room 1 · Freestyle · 15×15 · 30 s a move · you play Black");
+    bo.click("Join ada");
+    ada.click("Accept bo");
+    bo.see("Your move");
+    bo.see("0:30");
+}
+
+#[test]
+fn a_quick_match_is_one_click_on_each_side() {
+    let (_desk, (ada, bo)) = (desk(), colleagues());
+    ada.click("Quick match");
+    bo.see("Seeking a game");
+    bo.click("Quick match");
+    ada.see("Your move");
+}
+
+#[test]
+fn chat_can_be_muted_and_a_spectators_waits_for_the_end() {
+    let _desk = desk();
+    let (ada, bo) = colleagues();
+    let cy = Window::open("cy");
+    cy.meet(&ada);
+    ada.click("Challenge bo");
+    bo.click("Accept ada");
+    play([&ada, &bo], "H8 I9");
+    cy.click("Watch ada");
+    cy.find("I9, white");
+    ada.see("1 watching: cy");
+    cy.enter("Message", "try J10");
+    bo.enter("Message", "再来一局？👍");
+    ada.see("再来一局？👍");
+    ada.click("More about bo");
+    ada.click("Mute");
+    ada.see_no("再来一局");
+    ada.see_no("try J10");
+    ada.click("Resign");
+    ada.click("Yes, resign");
+    ada.see("try J10");
+    cy.see("bo wins");
+}
+
+#[test]
+fn a_vanished_opponent_brings_a_countdown_and_the_game_resumes_with_them() {
+    let (_desk, (ada, bo)) = (desk(), in_game());
+    let bo = bo.restart(|_| ada.see("You can claim the game in 0:5"));
+    ada.see_no("You can claim");
+    play([&ada, &bo], "A1 A2");
+}
+
+#[test]
+fn a_nickname_in_use_is_pointed_out_and_a_blocked_player_goes() {
+    let (_desk, (ada, bo)) = (desk(), colleagues());
+    ada.click("Settings");
+    ada.enter("Nickname", " ");
+    ada.see("Type something first.");
+    ada.find("Nickname").set_accessible_value("Bo");
+    ada.see("That nickname is in use nearby.");
+    ada.click("Use Bo-2");
+    bo.click("More about Bo-2");
+    bo.click("Block");
+    bo.see("Looking for players…");
+}
+
+#[test]
+fn the_network_check_gives_a_cause() {
+    let (_desk, window) = (desk(), Window::open("ada"));
+    window.click("Check my network");
+    window.see("Listening and dialling");
+    window.see("No network is in use");
+}

@@ -1,0 +1,54 @@
+//! Measures what `docs/benchmarks.md` states. Name benchmarks to run only those.
+
+mod drawing;
+mod floor;
+mod hall;
+mod latency;
+mod launch;
+mod usage;
+
+use std::{process::Command, time::Duration};
+
+const BENCHMARKS: [(&str, fn()); 6] = [
+    ("launch", launch::window),
+    ("discovery", launch::discovery),
+    ("drawing", drawing::full_board),
+    ("latency", latency::moves),
+    ("resume", hall::resume),
+    ("hall", hall::fifty_peers),
+];
+const ISOLATED: &str = "WUZI_BENCH_ISOLATED";
+
+fn main() -> anyhow::Result<()> {
+    let names: Vec<String> = std::env::args().skip(1).collect();
+    if std::env::var_os(ISOLATED).is_none() {
+        // What runs inside this process must not see the machine's own interfaces either.
+        let mut isolated = Command::new("unshare");
+        isolated
+            .args(["-n", "sh", "-c", "ip link set lo up && exec \"$@\"", "sh"])
+            .env(ISOLATED, "1");
+        anyhow::ensure!(
+            isolated.arg(std::env::current_exe()?).args(names).status()?.success(),
+            "it failed"
+        );
+        return Ok(());
+    }
+    let known = BENCHMARKS.map(|(name, _)| name);
+    anyhow::ensure!(
+        names.iter().all(|name| known.contains(&&**name)),
+        "the benchmarks are {known:?}"
+    );
+    let chosen =
+        BENCHMARKS.iter().filter(|(name, _)| names.is_empty() || names.contains(&name.to_string()));
+    chosen.for_each(|(_, run)| run());
+    Ok(())
+}
+
+/// Prints the median and the worst of some timings, and returns the median.
+fn report(what: &str, timings: impl IntoIterator<Item = Duration>) -> Duration {
+    let mut timings: Vec<Duration> = timings.into_iter().collect();
+    timings.sort();
+    let (median, worst) = (timings[timings.len() / 2], timings[timings.len() - 1]);
+    println!("{what}: median {median:.2?}, worst {worst:.2?} of {}", timings.len());
+    median
+}

@@ -1,0 +1,29 @@
+//! What a process uses, by the kernel's account.
+
+use std::{fs, time::Duration};
+
+pub fn peak_megabytes(process: u32) -> f64 {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+    peak.trim().trim_end_matches(" kB").parse::<f64>().unwrap() * 1024.0 / 1e6
+}
+
+pub fn cpu_time(process: u32) -> Duration {
+    let threads = fs::read_dir(format!("/proc/{process}/task")).unwrap().flatten();
+    let stats =
+        threads.filter_map(|thread| fs::read_to_string(thread.path().join("schedstat")).ok());
+    Duration::from_nanos(
+        stats.map(|stat| stat.split(' ').next().unwrap().parse::<u64>().unwrap()).sum(),
+    )
+}
+
+/// The largest share of one core, in percent, that any of the processes uses over `span`.
+pub fn busiest(processes: &[u32], span: Duration) -> f64 {
+    let before: Vec<Duration> = processes.iter().map(|&process| cpu_time(process)).collect();
+    std::thread::sleep(span);
+    let used = processes
+        .iter()
+        .zip(before)
+        .map(|(&process, before)| cpu_time(process).saturating_sub(before));
+    100.0 * used.max().unwrap().div_duration_f64(span)
+}
