@@ -3,6 +3,7 @@
 //! Nothing here does I/O or reads a clock. A [`Node`] is handed messages, commands and the time,
 //! and answers with [`Effect`]s for its driver to carry out in order.
 
+pub mod api;
 mod cool_down;
 mod effect;
 mod encoding;
@@ -20,7 +21,9 @@ pub use effect::{Denied, DropReason, Effect, Notice};
 pub use encoding::Malformed;
 pub use hall::{Decline, Presence, Purpose, Request, Status, Table};
 pub use identity::{BadHex, GameId, Hash, Identity, Nonce, PlayerKey, Signable, Signed};
-pub use node::{ChatLine, Command, HallView, Link, Node, Path, Profile, Role, TableView};
+pub use node::{
+    AwaitingRuling, ChatLine, Command, HallView, Link, Node, Path, Profile, Role, TableView,
+};
 pub use play::{Absence, Act, OfferKind, OfferView, RunningClock, TurnStart};
 pub use terms::Terms;
 pub use text::{BadText, ChatText, Name};

@@ -51,7 +51,7 @@ pub fn read(bytes: &[u8]) -> Result<Log, FileError> {
     items.sort_by_key(|(_, item)| match item {
         Item::Header { .. } => (0, 0),
         Item::Entry(entry) => (1, entry.body.seq),
-        Item::Statement(_) => (2, 0),
+        Item::Statement(_) | Item::Ruling(_) => (2, 0),
     });
     let Some((number, first @ Item::Header { header, .. })) = items.first() else {
         return Err(FileError::NoHeader);

@@ -6,6 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use wuzi_rules::{Move, Seat};
 
+use super::Reason;
 use crate::{GameId, Hash, Name, Nonce, PlayerKey, Signable, Signed, Terms};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,6 +18,7 @@ pub enum Item {
     },
     Entry(Signed<Entry>),
     Statement(Signed<Statement>),
+    Ruling(Signed<Ruling>),
 }
 
 impl fmt::Display for Item {
@@ -24,6 +26,7 @@ impl fmt::Display for Item {
         match self {
             Self::Header { seat: Seat::First, .. } => f.write_str("the first seat's header"),
             Self::Header { seat: Seat::Second, .. } => f.write_str("the second seat's header"),
+            Self::Ruling(ruling) => write!(f, "ruling {}", ruling.body.serial),
             Self::Entry(entry) => write!(f, "entry {}", entry.body.seq),
             Self::Statement(statement) => f.write_str(match statement.body.kind {
                 StatementKind::Resignation => "a resignation",
@@ -56,6 +59,50 @@ pub enum Origin {
     Hall,
     /// A rematch or a restart of that game.
     Follows(GameId),
+    Paired(Box<Signed<Pairing>>),
+}
+
+/// A server's word that two tickets make a match. It fixes the whole header, so the match has one
+/// possible game id.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pairing {
+    pub server: PlayerKey,
+    /// The lower number has the first seat.
+    pub tickets: [u64; 2],
+    pub is_rated: bool,
+    pub terms: Terms,
+    pub players: [Player; 2],
+    pub date: u64,
+}
+
+impl Signable for Pairing {
+    const LABEL: &'static str = "wuzi/1/pairing";
+    type Scope = ();
+}
+
+impl From<Signed<Pairing>> for Header {
+    fn from(pairing: Signed<Pairing>) -> Self {
+        let Pairing { terms, date, .. } = pairing.body;
+        Self {
+            terms,
+            players: pairing.body.players.clone(),
+            date,
+            origin: Origin::Paired(pairing.into()),
+        }
+    }
+}
+
+/// The decision of the server that paired the game. A higher serial replaces a lower.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ruling {
+    pub serial: u32,
+    pub winner: Option<Seat>,
+    pub reason: Reason,
+}
+
+impl Signable for Ruling {
+    const LABEL: &'static str = "wuzi/1/ruling";
+    type Scope = GameId;
 }
 
 impl Signable for Header {
@@ -66,6 +113,23 @@ impl Signable for Header {
 impl Header {
     pub fn id(&self) -> GameId {
         GameId(self.hash(()).0)
+    }
+
+    pub fn pairing(&self) -> Option<&Pairing> {
+        if let Origin::Paired(pairing) = &self.origin { Some(&pairing.body) } else { None }
+    }
+
+    pub(super) fn is_valid(&self) -> bool {
+        let is_as_paired = |pairing: &Signed<Pairing>| {
+            let Pairing { server, tickets, is_rated, terms, .. } = pairing.body;
+            tickets[0] < tickets[1]
+                && (terms.can_be_rated() || !is_rated)
+                && *self == Self::from(pairing.clone())
+                && pairing.is_by(server, ())
+        };
+        self.terms.is_valid()
+            && self.players[0].key != self.players[1].key
+            && !matches!(&self.origin, Origin::Paired(pairing) if !is_as_paired(pairing))
     }
 
     pub fn seat_of(&self, key: PlayerKey) -> Option<Seat> {

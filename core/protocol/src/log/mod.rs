@@ -8,7 +8,8 @@ mod position;
 use std::{borrow::Cow, collections::BTreeMap};
 
 pub use item::{
-    Action, Claim, Consent, Entry, Header, Item, Origin, Player, Proposal, Statement, StatementKind,
+    Action, Claim, Consent, Entry, Header, Item, Origin, Pairing, Player, Proposal, Ruling,
+    Statement, StatementKind,
 };
 pub use outcome::{Outcome, Reason};
 pub use position::{Position, ending_of};
@@ -36,12 +37,14 @@ pub enum Invalid {
     WrongNumber,
     #[error("it belongs to another game")]
     OtherGame,
-    #[error("the header's terms or seats are impossible")]
+    #[error("the header's terms, seats or pairing are impossible")]
     BadHeader,
     #[error("its consent is stale or not the opponent's")]
     BadConsent,
     #[error("this game's terms allow no takebacks")]
     TakebacksOff,
+    #[error("a game that a server paired cannot be restarted")]
+    RestartOff,
     #[error("its writer's time had run out")]
     OutOfTime,
     #[error("it flags a clock that has not run out")]
@@ -72,6 +75,7 @@ pub struct Log {
     /// For each entry and the root, an entry that follows it.
     followed_by: BTreeMap<Hash, Hash>,
     statements: Vec<Statement>,
+    rulings: BTreeMap<Hash, Ruling>,
     /// Where the entries end, or first fork.
     position: Position,
 }
@@ -79,19 +83,20 @@ pub struct Log {
 impl Log {
     /// A log that holds no item yet, not even a signature on this header.
     pub fn new(header: Header) -> Result<Self, Invalid> {
-        if !header.terms.is_valid() || header.players[0].key == header.players[1].key {
+        if !header.is_valid() {
             return Err(Invalid::BadHeader);
         }
         let id = header.id();
         Ok(Self {
             id,
-            position: Position::start(&header.terms, id.root()),
+            position: Position::start(&header, id.root()),
             header,
             signed_header: [false; 2],
             items: Vec::new(),
             entries: BTreeMap::new(),
             followed_by: BTreeMap::new(),
             statements: Vec::new(),
+            rulings: BTreeMap::new(),
         })
     }
 
@@ -120,6 +125,11 @@ impl Log {
         self.signed_header == [true; 2]
     }
 
+    /// Whether anyone has signed the header, without which the log makes no file.
+    pub fn has_header(&self) -> bool {
+        self.signed_header.contains(&true)
+    }
+
     pub fn has_written(&self, seat: Seat) -> bool {
         self.entries.values().any(|written| written.writer == seat)
     }
@@ -133,7 +143,7 @@ impl Log {
     pub fn digest(&self) -> Hash {
         let mut statements: Vec<Hash> = self.statements.iter().map(|s| s.hash(self.id)).collect();
         statements.sort();
-        let entries: Vec<&Hash> = self.entries.keys().collect();
+        let entries: Vec<&Hash> = self.entries.keys().chain(self.rulings.keys()).collect();
         Hash::of(&encode(&(self.id, self.signed_header, entries, statements)))
     }
 
@@ -145,6 +155,7 @@ impl Log {
         }
         let is_new = match item {
             Item::Header { seat, header } => self.insert_header(*seat, header)?,
+            Item::Ruling(ruling) => self.insert_ruling(ruling)?,
             _ if !self.has_started() => return Err(Invalid::Gap),
             Item::Entry(entry) => self.insert_entry(entry)?,
             Item::Statement(statement) => self.insert_statement(statement)?,
@@ -234,6 +245,16 @@ impl Log {
         Ok(true)
     }
 
+    fn insert_ruling(&mut self, ruling: &Signed<Ruling>) -> Result<bool, Invalid> {
+        if !self.header.pairing().is_some_and(|pairing| ruling.is_by(pairing.server, self.id)) {
+            return Err(Invalid::BadSignature);
+        }
+        if self.rulings.len() >= MAX_STATEMENTS {
+            return Err(Invalid::TooManyItems);
+        }
+        Ok(self.rulings.insert(ruling.body.hash(self.id), ruling.body.clone()).is_none())
+    }
+
     /// Names the fault of an item that follows nothing held here.
     fn orphan<T: Signable<Scope = GameId>>(&self, signed: &Signed<T>) -> Invalid {
         let is_ours = Seat::BOTH.into_iter().any(|seat| self.is_by(seat, signed));
@@ -244,7 +265,7 @@ impl Log {
         if head == self.position.head {
             return Some(Cow::Borrowed(&self.position));
         }
-        let start = Position::start(&self.header.terms, self.id.root());
+        let start = Position::start(&self.header, self.id.root());
         let position =
             self.path_to(head).try_fold(start, |at, (hash, step)| at.after(&step.entry, hash));
         position.ok().filter(|position| position.head == head).map(Cow::Owned)

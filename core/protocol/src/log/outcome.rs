@@ -63,7 +63,8 @@ pub struct Outcome {
 impl Log {
     /// `None` while the game is in progress.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.by_fork()
+        self.by_ruling()
+            .or_else(|| self.by_fork())
             .or_else(|| self.by_resignation())
             .or_else(|| self.by_entries())
             .or_else(|| self.by_claim())
@@ -71,7 +72,14 @@ impl Log {
 
     /// Whether the game has ended in a way that no further entry can undo. A claim has not.
     pub fn is_final(&self) -> bool {
-        self.by_fork().or_else(|| self.by_resignation()).is_some() || self.position.end.is_some()
+        !self.rulings.is_empty()
+            || self.by_fork().or_else(|| self.by_resignation()).is_some()
+            || self.position.end.is_some()
+    }
+
+    /// Whether a server paired the game and has yet to rule on it.
+    pub fn awaits_ruling(&self) -> bool {
+        self.header.pairing().is_some() && self.rulings.is_empty()
     }
 
     pub fn is_forked(&self) -> bool {
@@ -85,6 +93,10 @@ impl Log {
 
     /// A seat's claim that has not lapsed, and whether a later entry disputes it.
     pub fn live_claim(&self, seat: Seat) -> Option<(Claim, bool)> {
+        // Where there is a server, it alone decides who has left or run out of time.
+        if self.header.pairing().is_some() {
+            return None;
+        }
         let seq_of = |hash| self.entries.get(hash).map_or(0, |written| written.entry.seq);
         let own = self.statements.iter().filter(|held| held.seat == seat);
         let claims = own.filter_map(|held| match held.kind {
@@ -95,6 +107,16 @@ impl Log {
         let lapsed =
             self.entries.values().any(|later| later.writer == seat && later.entry.seq > seq);
         (!lapsed).then_some((claim, self.position.seq > seq))
+    }
+
+    /// Both players signed a header that names the server, and so made it their referee.
+    fn by_ruling(&self) -> Option<Outcome> {
+        let ruling = self.rulings.values().max_by_key(|ruling| ruling.serial)?;
+        Some(Outcome {
+            winner: ruling.winner,
+            reason: ruling.reason,
+            certified: self.has_started(),
+        })
     }
 
     fn by_fork(&self) -> Option<Outcome> {

@@ -1,7 +1,7 @@
 use wuzi_rules::{Clocks, Ending, Game, Refusal, Seat};
 
-use super::{Action, Entry, Invalid, Proposal, Reason};
-use crate::{Hash, Terms, time::span};
+use super::{Action, Entry, Header, Invalid, Proposal, Reason};
+use crate::{Hash, time::span};
 
 /// The state of a game after some entry.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,10 +16,12 @@ pub struct Position {
     pub end: Option<(Option<Seat>, Reason)>,
     pub last_writer: Option<Seat>,
     takebacks: bool,
+    is_paired: bool,
 }
 
 impl Position {
-    pub(super) fn start(terms: &Terms, root: Hash) -> Self {
+    pub(super) fn start(header: &Header, root: Hash) -> Self {
+        let terms = header.terms;
         Self {
             game: Game::new(terms.setup),
             clocks: Clocks::new(terms.clock),
@@ -28,6 +30,7 @@ impl Position {
             end: None,
             last_writer: None,
             takebacks: terms.takebacks,
+            is_paired: header.pairing().is_some(),
         }
     }
 
@@ -41,6 +44,7 @@ impl Position {
         match proposal {
             Proposal::Takeback { .. } if !self.takebacks => Err(Invalid::TakebacksOff),
             Proposal::Takeback { plies } => Ok(self.game.clone().undo(plies.into())?),
+            Proposal::Restart if self.is_paired => Err(Invalid::RestartOff),
             Proposal::Draw | Proposal::Restart => Ok(()),
         }
     }

@@ -56,6 +56,7 @@ impl Node {
                 return Cost::Heavy;
             }
             Message::Unknown(game) => match self.table_with(game, peer) {
+                Some(index) if self.tables[index].game.log().awaits_ruling() => {}
                 Some(index) if !self.tables[index].game.log().has_started() => {
                     self.give_up_start(index)
                 }

@@ -4,6 +4,7 @@ mod chat;
 mod commands;
 mod inbound;
 mod link;
+mod paired;
 mod spectate;
 mod view;
 
@@ -17,6 +18,7 @@ pub use chat::ChatLine;
 pub use commands::Command;
 pub use link::{Link, Path};
 use link::{LinkHealth, Pace};
+pub use paired::AwaitingRuling;
 use spectate::{Gallery, Watch};
 pub use view::{HallView, TableView};
 
@@ -32,6 +34,8 @@ use crate::{
 
 /// How long a signed header waits for its countersignature.
 const START_PATIENCE: Duration = Duration::from_secs(15);
+/// The server calls off a match that does not start, so this matters only when it is down.
+const PAIRED_START_PATIENCE: Duration = Duration::from_secs(45);
 /// How long a finished game waits for an opponent who has not confirmed holding it.
 const SETTLE_PATIENCE: Duration = Duration::from_secs(3 * 24 * 60 * 60);
 /// Settled games stay in memory for late spectators and chat.
@@ -251,7 +255,8 @@ impl Node {
     fn seat(&mut self, log: Log, turn: Option<TurnStart>) -> bool {
         let seat = log.header().seat_of(self.key).filter(|&seat| log.is_signed_by(seat));
         let Some(seat) = seat.filter(|_| self.table(log.id()).is_none()) else { return false };
-        let gives_up_at = (!log.has_started()).then_some(self.now + START_PATIENCE);
+        let patience = if log.awaits_ruling() { PAIRED_START_PATIENCE } else { START_PATIENCE };
+        let gives_up_at = (!log.has_started()).then_some(self.now + patience);
         let mut game = Match::new(log, seat, turn, context!(self));
         if self.links.contains_key(&game.opponent()) {
             game.connected(context!(self));

@@ -33,6 +33,8 @@ pub struct TableView {
     pub is_final: bool,
     /// Whether the game is over and the opponent holds all of it.
     pub is_settled: bool,
+    /// Until the server that paired the game has ruled, its result is provisional.
+    pub awaits_ruling: bool,
     /// Whether the game goes on, or awaits an answer to a claim.
     pub is_running: bool,
     pub clock: Option<RunningClock>,
@@ -126,6 +128,7 @@ impl TableView {
             outcome: log.outcome(),
             is_final: log.is_final(),
             is_settled: false,
+            awaits_ruling: log.awaits_ruling(),
             is_running: log.outcome().is_none(),
             clock: None,
             links: [None; 2],

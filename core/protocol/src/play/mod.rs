@@ -23,6 +23,9 @@ use crate::{
 /// How far past zero the opponent's clock must seem to be before their silence can be claimed.
 const FLAG_ALLOWANCE: Duration = Duration::from_secs(10);
 
+/// How long a link may take to come up before the game goes through the server instead.
+const LINK_ALLOWANCE: Duration = Duration::from_secs(3);
+
 /// What a player can do in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Act {
@@ -144,6 +147,16 @@ impl Match {
 
     /// When and on what ground this player can claim, if nothing changes.
     pub(crate) fn next_claim(&self) -> Option<(Time, Claim)> {
+        self.grievance().filter(|_| self.log.header().pairing().is_none())
+    }
+
+    /// When a server should start passing items on and keeping the clocks, if nothing changes.
+    pub(crate) fn needs_referee_at(&self) -> Option<Time> {
+        let cut_off = self.absence().map(|absence| absence.since + LINK_ALLOWANCE);
+        cut_off.into_iter().chain(self.grievance().map(|(at, _)| at)).min()
+    }
+
+    fn grievance(&self) -> Option<(Time, Claim)> {
         if self.is_my_turn() || !self.log.has_started() || self.log.outcome().is_some() {
             return None;
         }
@@ -264,7 +277,7 @@ impl Match {
                     cx.out.notify(Notice::TakenBack { game, plies });
                 }
             }
-            Item::Entry(_) | Item::Statement(_) => {}
+            Item::Entry(_) | Item::Statement(_) | Item::Ruling(_) => {}
         }
         Ok(true)
     }

@@ -39,6 +39,11 @@ impl Match {
     /// Takes items up to the first invalid one, and says whether any was new.
     pub(crate) fn receive(&mut self, items: &[Item], cx: &mut Context) -> Result<bool, Invalid> {
         self.absent_since = None;
+        self.take(items, cx)
+    }
+
+    /// The same for items that came by way of the server.
+    pub(crate) fn take(&mut self, items: &[Item], cx: &mut Context) -> Result<bool, Invalid> {
         let grew = items.iter().try_fold(false, |grew, item| Ok(self.store(item, cx)? || grew));
         // The entry may have been long on its way, which the opponent's clock should not show.
         if self.follow_position(cx) && self.deadline().is_some() {
@@ -72,6 +77,10 @@ impl Match {
 
     /// The opponent does not have this game: they gave up waiting for it to start, or lost the file.
     pub(crate) fn disowned(&mut self, cx: &mut Context) {
+        // They may just not have heard from the server yet, which will decide in any case.
+        if self.log.header().pairing().is_some() {
+            return;
+        }
         self.disconnected(cx.now);
         if self.log.outcome().is_none() && !self.log.has_written(self.seat.other()) {
             // Either statement aborts a game in which the opponent has written nothing.
@@ -94,7 +103,14 @@ impl Match {
     }
 
     pub(super) fn settle(&mut self, cx: &mut Context) {
-        if self.their_stance.holds.is_some() && self.their_stance.holds == self.digest_once_over() {
+        let is_safe = match self.log.header().pairing() {
+            Some(_) => !self.log.awaits_ruling(),
+            None => {
+                self.their_stance.holds.is_some()
+                    && self.their_stance.holds == self.digest_once_over()
+            }
+        };
+        if is_safe {
             self.archive(cx);
         }
     }

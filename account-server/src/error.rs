@@ -1,0 +1,89 @@
+use axum::{
+    Json,
+    http::{StatusCode, header::RETRY_AFTER},
+    response::{IntoResponse, Response},
+};
+use wuzi_protocol::api::{BadUsername, Failure, MAX_PASSWORD_CHARS, MIN_PASSWORD_CHARS};
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Each message is for the player, and says what to do.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    BadUsername(#[from] BadUsername),
+    #[error("Choose a password of {MIN_PASSWORD_CHARS} to {MAX_PASSWORD_CHARS} characters.")]
+    BadPassword,
+    #[error("That name is taken. Choose another.")]
+    NameTaken,
+    #[error("The name or the password is wrong. Check both and try again.")]
+    WrongCredentials,
+    #[error("You are not logged in, or your login has expired. Log in again.")]
+    NotLoggedIn,
+    #[error("This account is banned. Ask the server's operator.")]
+    Banned,
+    #[error("Too many attempts. Try again in {seconds} seconds.")]
+    TooMany { seconds: u64 },
+    #[error("Those terms are impossible. A rated game needs a clock and no takebacks.")]
+    BadTerms,
+    #[error("No other account has that name. Check the spelling of your friend's name.")]
+    NoSuchFriend,
+    #[error("This account is in a match. Finish that first.")]
+    InMatch,
+    #[error("There is no such ticket or match of yours. Check its number.")]
+    NotFound,
+    #[error("That log is refused: {0}. Upload this match's own, unchanged.")]
+    BadLog(String),
+    #[error("The server is too busy. Try again in a moment.")]
+    Overloaded,
+    #[error("Something went wrong on the server. Try again, or tell its operator.")]
+    Internal(#[source] anyhow::Error),
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        Self::internal(error)
+    }
+}
+
+impl Error {
+    pub fn internal(error: impl Into<anyhow::Error>) -> Self {
+        Self::Internal(error.into())
+    }
+
+    /// The cause goes to the log, never to the player.
+    pub fn log(&self) {
+        if let Self::Internal(cause) = self {
+            tracing::error!(cause = format!("{cause:#}"), "internal error");
+        }
+    }
+}
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        self.log();
+        let (status, code) = match self {
+            Self::BadUsername(_) => (StatusCode::UNPROCESSABLE_ENTITY, "bad_username"),
+            Self::BadPassword => (StatusCode::UNPROCESSABLE_ENTITY, "bad_password"),
+            Self::NameTaken => (StatusCode::CONFLICT, "name_taken"),
+            Self::WrongCredentials => (StatusCode::UNAUTHORIZED, "wrong_credentials"),
+            Self::NotLoggedIn => (StatusCode::UNAUTHORIZED, "not_logged_in"),
+            Self::Banned => (StatusCode::FORBIDDEN, "banned"),
+            Self::TooMany { .. } => (StatusCode::TOO_MANY_REQUESTS, "too_many"),
+            Self::BadTerms => (StatusCode::UNPROCESSABLE_ENTITY, "bad_terms"),
+            Self::NoSuchFriend => (StatusCode::UNPROCESSABLE_ENTITY, "no_such_friend"),
+            Self::InMatch => (StatusCode::CONFLICT, "in_match"),
+            Self::NotFound => (StatusCode::NOT_FOUND, "not_found"),
+            Self::BadLog(_) => (StatusCode::UNPROCESSABLE_ENTITY, "bad_log"),
+            Self::Overloaded => (StatusCode::SERVICE_UNAVAILABLE, "overloaded"),
+            Self::Internal(_) => (StatusCode::INTERNAL_SERVER_ERROR, "internal"),
+        };
+        let mut response =
+            (status, Json(Failure { error: code.into(), message: self.to_string() }))
+                .into_response();
+        if let Self::TooMany { seconds } = self {
+            response.headers_mut().insert(RETRY_AFTER, seconds.into());
+        }
+        response
+    }
+}

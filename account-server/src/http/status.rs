@@ -1,0 +1,75 @@
+//! What anyone may look at.
+
+use axum::{
+    Json,
+    extract::State,
+    http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE},
+    response::{Html, IntoResponse},
+};
+use maud::{DOCTYPE, PreEscaped, html};
+use wuzi_protocol::api::Standing;
+
+use super::Shared;
+use crate::error::{Error, Result};
+
+/// The fifty best rated players
+#[utoipa::path(get, path = "/v1/leaderboard", responses((status = 200, body = Vec<Standing>)))]
+pub async fn leaderboard(State(server): Shared) -> Result<Json<Vec<Standing>>> {
+    server.store.leaderboard().await.map(Json)
+}
+
+/// Whether the server and its database answer
+#[utoipa::path(get, path = "/health", responses((status = 200)))]
+pub async fn health(State(server): Shared) -> Result<Json<serde_json::Value>> {
+    server.store.check_health().await.map(|()| Json(serde_json::json!({ "status": "ok" })))
+}
+
+/// Metrics for Prometheus
+#[utoipa::path(get, path = "/metrics", responses((status = 200, content_type = "application/openmetrics-text")))]
+pub async fn metrics(State(server): Shared) -> Result<impl IntoResponse> {
+    let (metrics, activity) = (&server.metrics, server.store.activity().await?);
+    metrics.players_online.set(activity.players_online);
+    metrics.tickets_waiting.set(activity.tickets_waiting);
+    metrics.games_in_progress.set(activity.games_in_progress);
+    let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    Ok(([(CONTENT_TYPE, kind)], metrics.text().map_err(Error::internal)?))
+}
+
+pub async fn page(State(server): Shared) -> Result<impl IntoResponse> {
+    let (activity, leaders) = (server.store.activity().await?, server.store.leaderboard().await?);
+    let both =
+        |english: &str, chinese: &str| html! { (english) " " span lang="zh-Hans" { (chinese) } };
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            meta charset="utf-8";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            title { "Wuzi 五子" }
+            style { (PreEscaped(include_str!("status.css"))) }
+            main {
+                h1 { (both("Wuzi", "五子")) }
+                p { (both("This server is running. Enter its address under Online in the app.", "服务器运行中。请在应用的“在线”页面输入本地址。")) }
+                dl {
+                    div { dt { (both("Players online", "在线玩家")) } dd { (activity.players_online) } }
+                    div { dt { (both("Waiting", "等待匹配")) } dd { (activity.tickets_waiting) } }
+                    div { dt { (both("Games in progress", "进行中的对局")) } dd { (activity.games_in_progress) } }
+                }
+                h2 { (both("Leaderboard", "排行榜")) }
+                @if leaders.is_empty() {
+                    p { (both("No rated games yet.", "还没有积分对局。")) }
+                } @else {
+                    table {
+                        tr { th { "#" } th { (both("Player", "玩家")) } th { (both("Rating", "积分")) } th { (both("Games", "局数")) } }
+                        @for (place, leader) in (1..).zip(&leaders) {
+                            tr { td { (place) } td { bdi { (leader.username) } } td { (leader.rating) @if leader.provisional { "?" } } td { (leader.games) } }
+                        }
+                    }
+                }
+            }
+        }
+    };
+    Ok((
+        [(CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'")],
+        Html(page.into_string()),
+    ))
+}

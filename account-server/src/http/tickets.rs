@@ -1,0 +1,101 @@
+use axum::{
+    Json,
+    extract::{Path, Query, State},
+    http::StatusCode,
+};
+use serde::Deserialize;
+use wuzi_protocol::api::{Failure, Relay, RelayRequest, Ticket, TicketRequest, TicketState};
+
+use super::Shared;
+use crate::{
+    error::{Error, Result},
+    now,
+    store::{Login, Topic, Wish},
+};
+
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Waiting {
+    /// Hold the answer for up to ten seconds while the ticket waits.
+    #[serde(default)]
+    wait: bool,
+}
+
+/// Let a key use the relay, and learn where that is
+#[utoipa::path(post, path = "/v1/relay", security(("token" = [])), request_body = RelayRequest, responses(
+    (status = 200, body = Relay), (status = 401, body = Failure),
+))]
+pub async fn relay(
+    State(server): Shared,
+    login: Login,
+    Json(body): Json<RelayRequest>,
+) -> Result<Json<Relay>> {
+    server.store.seat_at_relay(&login, body.key, &server.relay).await?;
+    server.guests.admit([body.key], now());
+    Ok(Json(server.relay.clone()))
+}
+
+/// Join the queue
+///
+/// An account has one ticket. The same request gives the same ticket again, and another replaces it.
+#[utoipa::path(post, path = "/v1/tickets", security(("token" = [])), request_body = TicketRequest, responses(
+    (status = 201, body = Ticket), (status = 200, body = Ticket), (status = 401, body = Failure), (status = 409, body = Failure), (status = 422, body = Failure),
+))]
+pub async fn take(
+    State(server): Shared,
+    login: Login,
+    Json(body): Json<TicketRequest>,
+) -> Result<(StatusCode, Json<Ticket>)> {
+    let TicketRequest { key, terms, rated, friend } = body;
+    let is_rated = rated.unwrap_or(terms.can_be_rated());
+    if !terms.is_valid() || (is_rated && !terms.can_be_rated()) {
+        return Err(Error::BadTerms);
+    }
+    let friend = match friend {
+        Some(name) => {
+            let found =
+                server.store.account_named(&name.parse().map_err(|_| Error::NoSuchFriend)?).await?;
+            Some(
+                found
+                    .map(|friend| friend.id)
+                    .filter(|&id| id != login.account)
+                    .ok_or(Error::NoSuchFriend)?,
+            )
+        }
+        None => None,
+    };
+    server.store.hear(login.account);
+    let wish = Wish { key, terms, is_rated, friend };
+    let (number, is_new) = server.store.take_ticket(login.account, &wish, &server.identity).await?;
+    let status = if is_new { StatusCode::CREATED } else { StatusCode::OK };
+    Ok((status, Json(server.store.ticket(login.account, number).await?)))
+}
+
+/// Follow your ticket, which expires within 20 seconds of the last time you do
+#[utoipa::path(get, path = "/v1/tickets/{number}", security(("token" = [])), params(("number" = i64, Path), Waiting), responses(
+    (status = 200, body = Ticket), (status = 401, body = Failure), (status = 404, body = Failure),
+))]
+pub async fn follow(
+    State(server): Shared,
+    login: Login,
+    Path(number): Path<i64>,
+    Query(query): Query<Waiting>,
+) -> Result<Json<Ticket>> {
+    server.store.hear(login.account);
+    let is_news = |ticket: &Ticket| !query.wait || ticket.state != TicketState::Waiting;
+    server
+        .long_poll(Topic::Ticket(number), || server.store.ticket(login.account, number), is_news)
+        .await
+}
+
+/// Leave the queue
+#[utoipa::path(delete, path = "/v1/tickets/{number}", security(("token" = [])), params(("number" = i64, Path)), responses(
+    (status = 204), (status = 401, body = Failure), (status = 404, body = Failure), (status = 409, body = Failure),
+))]
+pub async fn cancel(
+    State(server): Shared,
+    login: Login,
+    Path(number): Path<i64>,
+) -> Result<StatusCode> {
+    server.store.cancel_ticket(login.account, number).await.map(|()| StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,160 @@
+//! Starting up and shutting down.
+
+use std::{
+    fs,
+    io::{self, Write},
+    net::{IpAddr, SocketAddr},
+    path::Path,
+    sync::Arc,
+    time::Duration,
+};
+
+use anyhow::{Context, ensure};
+use axum_server::{Handle, tls_rustls::RustlsConfig};
+use data_encoding::{HEXLOWER, HEXLOWER_PERMISSIVE};
+use hyper_util::{
+    rt::{TokioExecutor, TokioTimer},
+    server::conn::auto,
+};
+use tokio::net::TcpSocket;
+use tokio_util::sync::CancellationToken;
+use wuzi_protocol::Identity;
+
+use crate::{
+    cli::Cli,
+    http::{self, Server},
+    metrics::Metrics,
+    passwords::Passwords,
+    relay::{Guests, Relay},
+    store::Store,
+    sweeper,
+};
+
+const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(5);
+const HEADER_PATIENCE: Duration = Duration::from_secs(30);
+/// After a restart, every player reconnects at once.
+const BACKLOG: u32 = 4096;
+
+pub async fn run(cli: &Cli) -> anyhow::Result<()> {
+    let store = Store::open(&cli.data, cli.database.as_deref()).await?;
+    let key_file = cli.data.join("server.key");
+    let identity =
+        load_key(&key_file).with_context(|| format!("cannot use {}", key_file.display()))?;
+    ensure!(
+        store.start_up(identity.key()).await?,
+        "this database belongs to another key than {}: copy server.key from the first server's data folder",
+        key_file.display()
+    );
+    let tls = match cli.tls_cert.as_ref().zip(cli.tls_key.as_ref()) {
+        Some((cert, key)) => Some(
+            RustlsConfig::from_pem_file(cert, key)
+                .await
+                .context("cannot use --tls-cert and --tls-key")?,
+        ),
+        None => None,
+    };
+    let listener =
+        listen(cli.listen).with_context(|| format!("cannot listen on {}", cli.listen))?;
+    let guests = Guests::default();
+    let relay = Relay::bind(&identity, cli, &guests)?;
+    let server = Arc::new(Server {
+        store,
+        identity,
+        guests,
+        relay: relay.address.clone(),
+        passwords: Passwords::new(),
+        metrics: Metrics::new(),
+        trusted_proxies: cli.trusted_proxy.clone(),
+        pace: Default::default(),
+        stopping: CancellationToken::new(),
+    });
+    sweeper::tidy(&server).await?;
+
+    let (handle, stopping) = (Handle::new(), server.stopping.clone());
+    let stopper = handle.clone();
+    ctrlc::set_handler(move || {
+        tracing::info!("shutting down");
+        stopping.cancel();
+        stopper.graceful_shutdown(Some(SHUTDOWN_PATIENCE));
+    })?;
+    announce(cli, listener.local_addr()?, tls.is_some(), &server)?;
+    tokio::spawn(relay.run(server.metrics.circuits.clone()));
+
+    let app = http::router(server.clone()).into_make_service_with_connect_info::<SocketAddr>();
+    let mut http = axum_server::from_tcp(listener)?.handle(handle);
+    limit_headers(http.http_builder());
+    let serving = async {
+        let no_delay = axum_server::accept::NoDelayAcceptor::new();
+        match tls {
+            Some(tls) => {
+                http.acceptor(axum_server::tls_rustls::RustlsAcceptor::new(tls).acceptor(no_delay))
+                    .serve(app)
+                    .await
+            }
+            None => http.acceptor(no_delay).serve(app).await,
+        }
+    };
+    tokio::select! {
+        served = serving => served?,
+        () = sweeper::run(&server) => {}
+    }
+    server.store.close().await;
+    Ok(())
+}
+
+fn listen(address: SocketAddr) -> io::Result<std::net::TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    // On Windows this would let another process take the port over.
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    socket.listen(BACKLOG)?.into_std()
+}
+
+fn limit_headers(builder: &mut auto::Builder<TokioExecutor>) {
+    builder
+        .http1()
+        .timer(TokioTimer::new())
+        .header_read_timeout(HEADER_PATIENCE)
+        .max_buf_size(32 * 1024);
+}
+
+fn announce(cli: &Cli, bound: SocketAddr, is_tls: bool, server: &Server) -> io::Result<()> {
+    let outward = || {
+        let ips = if_addrs::get_if_addrs()
+            .unwrap_or_default()
+            .into_iter()
+            .map(|interface| interface.ip());
+        ips.filter(IpAddr::is_ipv4).min_by_key(IpAddr::is_loopback)
+    };
+    let ip =
+        Some(bound.ip()).filter(|ip| !ip.is_unspecified()).or_else(outward).unwrap_or(bound.ip());
+    let authority =
+        match cli.public_address.as_deref().map(|host| host.parse::<IpAddr>().map_err(|_| host)) {
+            Some(Err(name)) => format!("{name}:{}", bound.port()),
+            Some(Ok(ip)) => SocketAddr::new(ip, bound.port()).to_string(),
+            None => SocketAddr::new(ip, bound.port()).to_string(),
+        };
+    tracing::info!(%bound, relay_port = server.relay.port, key = %server.identity.key(), "listening");
+    let mut out = io::stdout().lock();
+    writeln!(
+        out,
+        "Give players this address: {}://{authority}",
+        if is_tls { "https" } else { "http" }
+    )?;
+    writeln!(out, "They must also be able to reach port {}, by UDP and TCP.", server.relay.port)
+}
+
+/// Makes the key if there is none. Of two processes that do so at once, one wins and both use its.
+fn load_key(path: &Path) -> anyhow::Result<Identity> {
+    if !path.exists() {
+        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+        writeln!(file, "{}", HEXLOWER.encode(&rand::random::<[u8; 32]>()))?;
+        file.as_file().sync_all()?;
+        let _ = file.persist_noclobber(path);
+    }
+    let secret = HEXLOWER_PERMISSIVE
+        .decode(fs::read(path)?.trim_ascii())
+        .ok()
+        .and_then(|bytes| bytes.try_into().ok());
+    secret.map(Identity::from_secret).context("it holds no key: restore it from a backup")
+}

@@ -1,0 +1,265 @@
+//! The JSON of the account server's routes. Fields are only ever added.
+
+use std::{fmt, str::FromStr};
+
+use data_encoding::BASE64;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use unicode_general_category::{GeneralCategory, get_general_category};
+use unicode_normalization::UnicodeNormalization;
+use wuzi_rules::{Colour, Setup, TimeControl};
+
+use crate::{
+    GameId, Name, PlayerKey, Signed, Terms,
+    log::{Pairing, Reason},
+};
+
+pub const MIN_PASSWORD_CHARS: usize = 8;
+pub const MAX_PASSWORD_CHARS: usize = 256;
+
+impl Terms {
+    /// What the window and the bot ask a server for unless told otherwise.
+    pub fn online() -> Self {
+        let clock = TimeControl::Fischer { base_seconds: 600, increment_seconds: 5 };
+        Self { setup: Setup::default(), clock, takebacks: false, ..Self::default() }
+    }
+
+    pub fn can_be_rated(&self) -> bool {
+        self.clock != TimeControl::None && !self.takebacks
+    }
+}
+
+/// An account's name: letters of any script, digits, and `-`, `_` or `.`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Username(Name);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("A name has 1 to 32 letters or digits of any script, and may contain - _ and .")]
+pub struct BadUsername;
+
+impl FromStr for Username {
+    type Err = BadUsername;
+
+    fn from_str(text: &str) -> Result<Self, BadUsername> {
+        let text: String = text.trim().nfkc().take(Name::MAX_CHARS + 1).collect();
+        let is_mark = |c| {
+            matches!(
+                get_general_category(c),
+                GeneralCategory::NonspacingMark | GeneralCategory::SpacingMark
+            )
+        };
+        let is_plain = text.chars().all(|c| c.is_alphanumeric() || is_mark(c) || "-_.".contains(c));
+        let is_valid = is_plain && text.contains(char::is_alphanumeric);
+        text.parse()
+            .ok()
+            .filter(|name: &Name| is_valid && name.as_str() == text)
+            .map(Self)
+            .ok_or(BadUsername)
+    }
+}
+
+impl Username {
+    pub fn name(&self) -> &Name {
+        &self.0
+    }
+
+    /// Equal for names that differ only in case or width.
+    pub fn folded(&self) -> String {
+        caseless::default_case_fold_str(self.0.as_str()).nfkc().collect()
+    }
+}
+
+/// A password or a token, which debugging output leaves out.
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Secret(pub String);
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("<secret>")
+    }
+}
+
+impl Secret {
+    /// The same password, whichever keyboard composed its characters.
+    pub fn normalized(&self) -> String {
+        self.0.nfkc().collect()
+    }
+}
+
+/// Bytes as base 64.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Blob(pub Vec<u8>);
+
+impl Serialize for Blob {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(&BASE64.encode(&self.0))
+    }
+}
+
+impl<'de> Deserialize<'de> for Blob {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        BASE64.decode(String::deserialize(from)?.as_bytes()).map(Self).map_err(de::Error::custom)
+    }
+}
+
+impl From<&Signed<Pairing>> for Blob {
+    fn from(pairing: &Signed<Pairing>) -> Self {
+        Self(crate::encoding::encode(pairing))
+    }
+}
+
+impl Blob {
+    pub fn pairing(&self) -> Option<Signed<Pairing>> {
+        crate::encoding::decode(&self.0, crate::wire::MAX_FRAME_BYTES).ok()
+    }
+}
+
+macro_rules! json {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+        $item
+    )*};
+}
+
+json! {
+    /// The body of every error.
+    pub struct Failure {
+        /// A stable code, such as `name_taken`.
+        pub error: String,
+        /// What to do about it.
+        pub message: String,
+    }
+
+    pub struct Credentials {
+        pub username: String,
+        pub password: Secret,
+    }
+
+    pub struct Session {
+        pub token: Secret,
+        pub username: String,
+        /// The key that signs this server's pairings and rulings.
+        #[cfg_attr(feature = "openapi", schema(value_type = String))]
+        pub server: PlayerKey,
+    }
+
+    pub struct PasswordChange {
+        pub password: Secret,
+        pub new_password: Secret,
+    }
+
+    pub struct Confirmation {
+        pub password: Secret,
+    }
+
+    pub struct Standing {
+        pub username: String,
+        pub rating: i32,
+        /// Rated games played.
+        pub games: u32,
+        /// The rating's deviation is 110 or more.
+        pub provisional: bool,
+    }
+
+    pub struct RelayRequest {
+        /// The key that may use the relay for as long as this session lasts.
+        #[cfg_attr(feature = "openapi", schema(value_type = String))]
+        pub key: PlayerKey,
+    }
+
+    /// Where a relay listens, on UDP (QUIC) and TCP.
+    pub struct Relay {
+        /// The key inside its peer id.
+        #[cfg_attr(feature = "openapi", schema(value_type = String))]
+        pub key: PlayerKey,
+        /// Null means the host that this answer came from.
+        pub host: Option<String>,
+        pub port: u16,
+    }
+
+    pub struct TicketRequest {
+        /// The key that will sign the game.
+        #[cfg_attr(feature = "openapi", schema(value_type = String))]
+        pub key: PlayerKey,
+        #[serde(default = "Terms::online")]
+        #[cfg_attr(feature = "openapi", schema(value_type = Object))]
+        pub terms: Terms,
+        /// By default, whenever the terms have a clock and no takebacks.
+        pub rated: Option<bool>,
+        /// Pair only with this account, whose ticket must name this one.
+        pub friend: Option<String>,
+    }
+
+    #[derive(Copy)]
+    #[serde(rename_all = "lowercase")]
+    pub enum TicketState {
+        Waiting,
+        Paired,
+        Played,
+        Cancelled,
+        Expired,
+    }
+
+    pub struct Ticket {
+        pub number: u64,
+        pub state: TicketState,
+        #[cfg_attr(feature = "openapi", schema(value_type = Option<String>))]
+        pub game: Option<GameId>,
+        /// The signed pairing in postcard, as base 64. It fixes the game's header.
+        #[cfg_attr(feature = "openapi", schema(value_type = Option<String>))]
+        pub pairing: Option<Blob>,
+    }
+
+    pub struct MatchState {
+        /// Grows with every change.
+        pub revision: u64,
+        /// The union of both players' uploads as a `.wuzi` file, in base 64.
+        #[cfg_attr(feature = "openapi", schema(value_type = Option<String>))]
+        pub log: Option<Blob>,
+        /// From now on, upload the log whenever it grows.
+        pub wants_log: bool,
+        pub opponent_relay: Option<Relay>,
+        pub result: Option<MatchRecord>,
+        /// The opponent never played, and this ticket is back in its old place in the queue.
+        pub requeued: Option<u64>,
+    }
+
+    /// A settled match, from one player's side.
+    pub struct MatchRecord {
+        #[cfg_attr(feature = "openapi", schema(value_type = String))]
+        pub game: GameId,
+        /// This player's ticket, by which the history is paged.
+        pub ticket: u64,
+        /// Seconds since 1970.
+        pub date: u64,
+        pub opponent: String,
+        #[cfg_attr(feature = "openapi", schema(value_type = String))]
+        pub colour: Colour,
+        #[cfg_attr(feature = "openapi", schema(value_type = Option<String>))]
+        pub winner: Option<Colour>,
+        #[cfg_attr(feature = "openapi", schema(value_type = String))]
+        pub reason: Reason,
+        /// The rating before and after, if the match changed it.
+        #[cfg_attr(feature = "openapi", schema(value_type = Option<Vec<i32>>))]
+        pub rating: Option<[i32; 2]>,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn usernames_are_one_whatever_their_case_and_width() {
+        let folded = |text: &str| text.parse::<Username>().map(|name| name.folded());
+        for (one, other) in
+            [("Ada", "ＡＤＡ"), ("Straße", "STRASSE"), ("é", "e\u{301}"), (" 小明", "小明")]
+        {
+            assert_eq!(folded(one).unwrap(), folded(other).unwrap());
+        }
+        for bad in ["", "..", "a b", "a\0", "a\u{202e}b", "a\u{3164}", "<b>", &"x".repeat(33)] {
+            assert_eq!(folded(bad), Err(BadUsername), "{bad:?}");
+        }
+    }
+}

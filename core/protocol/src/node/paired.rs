@@ -1,0 +1,64 @@
+//! Games that a server paired.
+
+use super::{Node, context};
+use crate::{
+    Denied, GameId, PlayerKey, Time,
+    log::{Header, Item},
+    wire::Message,
+};
+
+/// A game whose server must be kept informed.
+#[derive(Clone, Copy, Debug)]
+pub struct AwaitingRuling {
+    pub id: GameId,
+    pub server: PlayerKey,
+    pub opponent: PlayerKey,
+    /// When to ask the server to pass items on and keep the clocks, if nothing changes.
+    pub needs_referee_at: Option<Time>,
+}
+
+impl Node {
+    /// Signs the header of a pairing from the player's own server. The caller makes sure that it is,
+    /// and that the profile holds no log of that game.
+    pub fn paired(&mut self, header: Header, now: Time) -> Result<(), Denied> {
+        self.now = now;
+        if self.hall.is_playing() {
+            return Err(Denied::Busy);
+        }
+        let game = header.id();
+        self.sign_up(header, None)?;
+        // Their signature may have come before the pairing did.
+        if let Some(index) = self.table(game) {
+            self.out.send(self.tables[index].game.opponent(), Message::Resend(game));
+        }
+        self.advance();
+        Ok(())
+    }
+
+    /// Takes the items that the server holds. With `is_ruled`, a game that never started is dropped.
+    pub fn refereed(&mut self, game: GameId, items: &[Item], is_ruled: bool, now: Time) {
+        self.now = now;
+        let Some(index) = self.table(game) else { return };
+        // The server's log has been verified, and one at its size limit has nothing to add.
+        let _ = self.tables[index].game.take(items, context!(self));
+        if is_ruled && !self.tables[index].game.log().has_started() {
+            self.give_up_start(index);
+        }
+        self.advance();
+    }
+
+    pub fn awaiting_ruling(&self) -> Vec<AwaitingRuling> {
+        let games =
+            self.tables.iter().map(|table| &table.game).filter(|game| game.log().awaits_ruling());
+        let awaiting = games.filter_map(|game| {
+            let (id, server) = (game.log().id(), game.log().header().pairing()?.server);
+            Some(AwaitingRuling {
+                id,
+                server,
+                opponent: game.opponent(),
+                needs_referee_at: game.needs_referee_at(),
+            })
+        });
+        awaiting.collect()
+    }
+}
