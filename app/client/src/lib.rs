@@ -1,6 +1,7 @@
 //! All that Wuzi does without a window. A front sends [`Command`]s and is handed [`Update`]s; the
 //! network and the disk are on a thread of their own.
 
+mod account;
 mod clock;
 mod local;
 mod net;
@@ -8,8 +9,9 @@ mod profile;
 mod view;
 mod worker;
 
-use std::{io, sync::Arc, thread::JoinHandle};
+use std::{io, path::PathBuf, sync::Arc, thread::JoinHandle};
 
+pub use account::{AccountClient, ApiError, OnlineCommand, OnlineView, Search, ServerAddress};
 pub use clock::now;
 pub use local::{LocalCommand, LocalGame};
 pub use net::{
@@ -50,6 +52,7 @@ impl Options {
 pub enum Command {
     Node(wuzi_protocol::Command),
     Local(LocalCommand),
+    Online(OnlineCommand),
     Set(Setting),
     Join(Destination),
     /// Tries every known player again, and after a few seconds puts a [`Checkup`] in the view.
@@ -72,6 +75,12 @@ impl From<LocalCommand> for Command {
     }
 }
 
+impl From<OnlineCommand> for Command {
+    fn from(command: OnlineCommand) -> Self {
+        Self::Online(command)
+    }
+}
+
 impl From<Setting> for Command {
     fn from(setting: Setting) -> Self {
         Self::Set(setting)
@@ -86,6 +95,7 @@ pub enum Setting {
     Invisible(bool),
     Interfaces(Vec<String>),
     Terms(Terms),
+    OnlineTerms(Terms),
     /// With the name to list them under, or with none to lift it.
     Muted(PlayerKey, Option<Name>),
     Blocked(PlayerKey, Option<Name>),
@@ -98,7 +108,12 @@ pub enum Update {
     Denied(Denied),
     /// A peer was dropped for a frame that is no message.
     Rubbish(PlayerKey, Malformed),
-    Opened(Box<TableView>),
+    /// A stored game, and its file.
+    Opened(Box<TableView>, PathBuf),
+    LoggedIn,
+    PasswordChanged,
+    OnlineFailed(ApiError),
+    Ticket(u64),
 }
 
 /// Dropping a client sends what is left to send, says goodbye and waits for its thread.

@@ -4,7 +4,9 @@ use std::{path::PathBuf, sync::Arc};
 
 use wuzi_protocol::{HallView, Name, PlayerKey, Status, TableView};
 
-use crate::{Checkup, Interface, Invitation, LocalGame, Problem, Record, Settings, Summary};
+use crate::{
+    Checkup, Interface, Invitation, LocalGame, OnlineView, Problem, Record, Settings, Summary,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct View {
@@ -16,6 +18,7 @@ pub struct View {
     /// In order of name.
     pub nearby: Vec<Neighbour>,
     pub tables: Vec<Table>,
+    pub online: OnlineView,
     pub local: Option<LocalGame>,
     /// Oldest first.
     pub finished: Arc<Vec<Summary>>,
@@ -52,6 +55,8 @@ pub struct Table {
     pub file: PathBuf,
     /// The score over this run of rematches, this game included.
     pub series: Record,
+    /// The rating before and after, once the server has ruled.
+    pub rating: Option<[i32; 2]>,
 }
 
 /// How dialling a typed address or invitation is going.

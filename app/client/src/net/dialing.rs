@@ -15,7 +15,8 @@ use super::{
 use crate::now;
 
 /// A newcomer dials everyone at once. Those already there wait this long, to spare a second link.
-const NEWCOMERS_HEAD_START: Duration = Duration::from_millis(700);
+const NEWCOMERS_HEAD_START: Duration = Duration::from_millis(200);
+const NEWCOMER_FOR: Duration = Duration::from_secs(1);
 /// A link that ends sooner was probably refused, and is not retried any faster for having been up.
 const STEADY_LINK: Duration = Duration::from_secs(3);
 
@@ -50,7 +51,7 @@ impl Network {
     pub(super) fn on_sighting(&mut self, sighting: Sighting) {
         match sighting {
             Sighting::Found(peer, addresses) => {
-                let is_newcomer = now() < self.discovering_since + NEWCOMERS_HEAD_START;
+                let is_newcomer = now() < self.discovering_since + NEWCOMER_FOR;
                 let at = if is_newcomer { now() } else { now() + NEWCOMERS_HEAD_START };
                 let lead = self.dialer.learn(Target::Player(peer), &addresses, at);
                 if !std::mem::replace(&mut lead.is_heard, true) {
@@ -79,6 +80,13 @@ impl Network {
                 self.dial(target, &addresses, Transport::Tcp);
             }
             self.dial(target, &addresses, Transport::Quic);
+            if let Target::Player(peer) = target
+                && let (Some(circuit), Some(id)) =
+                    (self.circuit_to(peer, earlier_attempts), peer_id(peer))
+            {
+                let options = DialOpts::peer_id(id).condition(PeerCondition::Always);
+                let _ = self.swarm.dial(options.addresses(vec![circuit]).build());
+            }
         }
     }
 

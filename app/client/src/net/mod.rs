@@ -9,6 +9,7 @@ mod doctor;
 mod invitation;
 mod links;
 mod listen;
+mod relay;
 mod streams;
 
 use std::{
@@ -27,7 +28,7 @@ pub use doctor::{Checkup, Finding, Interface, InterfaceKind, PeerCheck};
 use futures::StreamExt;
 pub use invitation::{BadDestination, Destination, Invitation};
 use libp2p::{
-    Swarm, SwarmBuilder, connection_limits, noise,
+    Swarm, SwarmBuilder, connection_limits, dcutr, identify, noise,
     swarm::{ConnectionId, NetworkBehaviour, SwarmEvent},
     tcp, yamux,
 };
@@ -71,6 +72,10 @@ pub(crate) enum NetEvent {
 struct Behaviour {
     limits: connection_limits::Behaviour,
     streams: Streams,
+    relay: libp2p::relay::client::Behaviour,
+    /// Learns this machine's public address from the relay, for `hole_punch` to offer.
+    identify: identify::Behaviour,
+    hole_punch: dcutr::Behaviour,
 }
 
 pub(crate) struct Network {
@@ -85,6 +90,9 @@ pub(crate) struct Network {
     discovering_since: Time,
     dialer: Dialer,
     dials: HashMap<ConnectionId, Target>,
+    seat: Option<relay::Seat>,
+    /// The relay at which each opponent from a server is to be found.
+    routes: BTreeMap<PlayerKey, relay::Route>,
     links: Links,
     banned_until: BTreeMap<PlayerKey, Time>,
     reports: (channel::Reports, mpsc::Receiver<(ConnectionId, Report)>),
@@ -113,7 +121,16 @@ impl Network {
                 quic.max_idle_timeout = 20_000;
                 quic
             })
-            .with_behaviour(|keypair| Behaviour {
+            .with_relay_client(noise::Config::new, yamux::Config::default)
+            .map_err(io::Error::other)?
+            .with_behaviour(|keypair, relay| Behaviour {
+                relay,
+                identify: identify::Behaviour::new(
+                    identify::Config::new("wuzi".into(), keypair.public())
+                        .with_hide_listen_addrs(true)
+                        .with_cache_size(0),
+                ),
+                hole_punch: dcutr::Behaviour::new(keypair.public().to_peer_id()),
                 limits: connection_limits::Behaviour::new(limits),
                 streams: Streams::new(keypair.public().to_peer_id()),
             });
@@ -130,6 +147,8 @@ impl Network {
             discovering_since: now(),
             dialer: Dialer::default(),
             dials: HashMap::new(),
+            seat: None,
+            routes: BTreeMap::new(),
             links: Links::default(),
             banned_until: BTreeMap::new(),
             reports: mpsc::channel(256),
@@ -204,6 +223,15 @@ impl Network {
         ids.into_iter().for_each(|id| self.close(id));
     }
 
+    /// Ends the link once all that was sent on it has been read.
+    fn part_from(&mut self, peer: PlayerKey) {
+        for connection in
+            self.links.connections.values_mut().filter(|connection| connection.peer == peer)
+        {
+            connection.frames = None;
+        }
+    }
+
     pub(crate) fn disconnect_all(&mut self) {
         let peers: Vec<_> = self.links.all().map(|connection| connection.peer).collect();
         peers.into_iter().for_each(|peer| self.disconnect(peer));
@@ -266,6 +294,7 @@ impl Network {
         self.chores_at = now + CHORES_EVERY;
         self.banned_until.retain(|_, until| *until > now);
         self.close_superseded(now);
+        self.keep_seat();
         let own_ips = self.listeners.own_ips();
         if own_ips != self.own_ips || has_slept {
             self.own_ips = own_ips;
@@ -309,12 +338,19 @@ impl Network {
                     port: self.listeners.port,
                     name: self.name.clone(),
                 };
-                if let Some(Connection { frames: frames @ None, .. }) =
+                if let Some(Connection { frames: frames @ None, greeting: None, .. }) =
                     self.links.connections.get_mut(&id)
                 {
                     *frames = Some(channel::spawn(id, stream, &hello, self.reports.0.clone()));
                 }
             }
+            SwarmEvent::Behaviour(BehaviourEvent::Identify(identify::Event::Received {
+                peer_id,
+                ..
+            })) => {
+                self.on_identified(peer_id);
+            }
+            SwarmEvent::ListenerClosed { listener_id, .. } => self.on_listener_closed(listener_id),
             SwarmEvent::ConnectionClosed { connection_id, .. } => self.close(connection_id),
             SwarmEvent::OutgoingConnectionError { connection_id, error, .. } => {
                 self.on_dial_failed(connection_id, &error);

@@ -21,7 +21,7 @@ pub use history::{Record, Summary};
 pub use settings::{Language, Settings};
 use wuzi_protocol::{Identity, Name};
 
-use crate::local::LocalGame;
+use crate::{account::Account, local::LocalGame};
 
 const MAX_PLAYERS_PER_MACHINE: u32 = 100;
 
@@ -64,6 +64,7 @@ pub struct Profile {
     pub(crate) folder: PathBuf,
     pub(crate) identity: Identity,
     pub(crate) settings: Settings,
+    pub(crate) account: Account,
     pub(crate) contacts: Contacts,
     pub(crate) local: Option<LocalGame>,
     pub(crate) problems: Vec<Problem>,
@@ -113,6 +114,8 @@ impl Profile {
         let mut problems = Vec::new();
         let stored = disk::load_json(&folder.join(Settings::FILE), &mut problems)?;
         let contacts = disk::load_json(&folder.join(Contacts::FILE), &mut problems)?;
+        let account =
+            disk::load_json(&folder.join(Account::FILE), &mut problems)?.unwrap_or_default();
         let local = disk::load_json(&folder.join(LocalGame::FILE), &mut problems)?;
         let key_file = folder.join("key");
         let identity = load_key(&key_file, &mut problems).map_err(ProfileError::at(&key_file))?;
@@ -126,6 +129,7 @@ impl Profile {
             folder,
             identity,
             settings,
+            account,
             contacts,
             local,
             problems,

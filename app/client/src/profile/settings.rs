@@ -27,6 +27,8 @@ pub struct Settings {
     /// The terms last chosen for a network game.
     #[serde(default)]
     pub terms: Terms,
+    #[serde(default = "Terms::online")]
+    pub online_terms: Terms,
     #[serde(default)]
     pub muted: BTreeMap<PlayerKey, Name>,
     #[serde(default)]
@@ -43,6 +45,7 @@ impl Settings {
             invisible: false,
             interfaces: Vec::new(),
             terms: Terms::default(),
+            online_terms: Terms::online(),
             muted: BTreeMap::new(),
             blocked: BTreeMap::new(),
         }

@@ -19,6 +19,7 @@ impl Worker {
         match command {
             Command::Node(command) => self.command_node(command),
             Command::Local(command) => self.on_local(command),
+            Command::Online(command) => self.on_online_command(command),
             Command::Set(setting) => self.change(setting),
             Command::Join(destination) => self.join(destination),
             Command::CheckNetwork => {
@@ -121,6 +122,10 @@ impl Worker {
                 settings.terms = terms;
                 None
             }
+            Setting::OnlineTerms(terms) => {
+                settings.online_terms = terms;
+                None
+            }
             Setting::Muted(key, name) => {
                 settings.muted.remove(&key);
                 settings.muted.extend(name.map(|name| (key, name)));
@@ -172,7 +177,10 @@ impl Worker {
         match read_log(&file) {
             Ok(log) => {
                 let seat = log.header().seat_of(self.profile.identity.key());
-                (self.publish)(Update::Opened(TableView { seat, ..TableView::of(&log) }.into()));
+                (self.publish)(Update::Opened(
+                    TableView { seat, ..TableView::of(&log) }.into(),
+                    file,
+                ));
             }
             Err(why) => self.report(Err(Problem::Damaged { file, reason: why.to_string() })),
         }

@@ -1,7 +1,9 @@
 //! The client's thread: it feeds the node, carries out its effects, and publishes views.
 
+mod account;
 mod commands;
 mod effects;
+mod online;
 mod publish;
 
 use std::{collections::VecDeque, net::SocketAddr, sync::Arc, time::Duration};
@@ -29,11 +31,18 @@ enum Timer {
     SaveContacts,
     JoinVerdict,
     Checkup,
+    SearchAgain,
 }
 
 impl Timer {
-    const ALL: [Self; 5] =
-        [Self::Publish, Self::RetrySave, Self::SaveContacts, Self::JoinVerdict, Self::Checkup];
+    const ALL: [Self; 6] = [
+        Self::Publish,
+        Self::RetrySave,
+        Self::SaveContacts,
+        Self::JoinVerdict,
+        Self::Checkup,
+        Self::SearchAgain,
+    ];
 }
 
 pub(crate) struct Worker {
@@ -42,6 +51,7 @@ pub(crate) struct Worker {
     games: Games,
     node: Node,
     network: Option<Network>,
+    online: online::Online,
     publish: Box<dyn FnMut(Update) + Send>,
     timers: [Option<Time>; Timer::ALL.len()],
     /// Items that the disk refused. Nothing is sent until it has taken them.
@@ -87,6 +97,7 @@ impl Worker {
             profile,
             options,
             games,
+            online: Default::default(),
             publish,
             timers: Default::default(),
             unsaved: VecDeque::new(),
@@ -110,6 +121,9 @@ impl Worker {
                 },
                 event = next_event(&mut self.network, &self.node) => self.on_net_event(event),
                 Some(Ok(addresses)) = self.lookups.join_next() => self.on_looked_up(&addresses),
+                Some(news) = self.online.news.1.recv() => self.on_news(news),
+                Some(Ok(answer)) = self.online.requests.join_next() => self.on_answer(answer),
+                Some(_) = self.online.errands.join_next() => {}
                 () = clock::until(deadline) => self.on_deadline(),
             }
             if self.carry_out_effects() {
@@ -128,6 +142,7 @@ impl Worker {
 
     pub(crate) fn open(&mut self) -> Arc<View> {
         self.tell_network_of_settings();
+        self.resume_session();
         if !self.options.without_games {
             for (log, turn) in self.games.open(&mut self.profile.problems) {
                 self.node.restore(log, turn, now());
@@ -147,6 +162,7 @@ impl Worker {
         if self.profile.local.as_ref().is_some_and(|local| local.deadline().is_some()) {
             self.on_local(LocalCommand::SetPaused(true));
         }
+        self.online.close().await;
         if let Some(network) = self.network {
             network.shut_down().await;
         }
@@ -184,6 +200,7 @@ impl Worker {
                     Timer::SaveContacts => self.save_contacts(),
                     Timer::JoinVerdict => self.set_joining(Joining::NoAnswer),
                     Timer::Checkup => self.finish_checkup(),
+                    Timer::SearchAgain => self.search_again(),
                 }
             }
         }

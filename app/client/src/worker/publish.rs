@@ -9,7 +9,7 @@ use wuzi_protocol::{
 
 use super::{Timer, Worker, effective_settings};
 use crate::{
-    Mismatch, Neighbour, Problem, Record, Table, Update, View, now,
+    Mismatch, Neighbour, OnlineView, Problem, Record, Table, Update, View, now,
     profile::disk::{self, Durability},
 };
 
@@ -22,10 +22,13 @@ impl Worker {
     }
 
     pub(super) fn view(&mut self) -> Arc<View> {
-        let (hall, tables) = (self.node.hall_view(), self.node.table_views());
+        let (mut hall, tables) = (self.node.hall_view(), self.node.table_views());
+        self.timers[Timer::Publish as usize] = None;
+        self.keep_server_informed(&tables);
+        hall.peers.retain(|(key, _)| !self.online.strangers.contains(key));
+        hall.requests.retain(|(key, _)| !self.online.strangers.contains(key));
         self.note_contacts(&hall, &tables);
         let tables = tables.into_iter().map(|game| self.table(game)).collect();
-        self.timers[Timer::Publish as usize] = None;
         Arc::new(View {
             key: self.profile.identity.key(),
             folder: self.profile.folder.clone(),
@@ -33,6 +36,10 @@ impl Worker {
             nearby: self.neighbours(&hall),
             hall,
             tables,
+            online: OnlineView {
+                is_busy: !self.online.requests.is_empty(),
+                ..self.online.view.clone()
+            },
             local: self.profile.local.clone(),
             finished: self.games.finished().clone(),
             invitation: self.network.as_ref().map(|network| network.invitation()),
@@ -93,17 +100,27 @@ impl Worker {
                 && !settings.blocked.contains_key(&line.author)
         });
         let Some(seat) = game.seat else {
-            return Table { file: self.keep_watched(game.id), game, series: Record::default() };
+            return Table {
+                file: self.keep_watched(game.id),
+                game,
+                series: Record::default(),
+                rating: None,
+            };
         };
         if let Some(log) = self.node.log(game.id) {
             self.games.list(log);
         }
         let mut series = match game.header.origin {
             Origin::Follows(last) => self.games.series(last),
-            Origin::Hall => Record::default(),
+            Origin::Hall | Origin::Paired(_) => Record::default(),
         };
         game.outcome.into_iter().for_each(|outcome| series.add(outcome, seat));
-        Table { file: self.games.path(game.id), game, series }
+        Table {
+            file: self.games.path(game.id),
+            rating: self.online.ratings.get(&game.id).copied(),
+            game,
+            series,
+        }
     }
 
     /// Saves a watched game once it has an outcome, and again when more of it arrives.

@@ -1,7 +1,7 @@
 use std::{collections::HashMap, time::Duration};
 
 use clap::Args;
-use wuzi_client::{Destination, View, now};
+use wuzi_client::{Destination, OnlineCommand, Update, View, now};
 use wuzi_protocol::{
     Act, Command, GameId, Hash, Name, Notice, Role, Status, TableView, Terms, Time,
     log::{Proposal, Reason},
@@ -9,8 +9,9 @@ use wuzi_protocol::{
 use wuzi_rules::{Move, Rule, Seat, Setup, Size, TimeControl};
 
 use super::{
+    bot_account::{self, Login},
     connection::{Connection, Wake},
-    follower::Follower,
+    follower::{Event, Follower},
     output::Output,
 };
 use crate::cli::PlayerArgs;
@@ -47,10 +48,14 @@ pub(crate) struct Options {
     #[arg(long, value_name = "N", default_value = "15")]
     size: Size,
     /// The clock to ask for: MINUTES+SECONDS (5+3), SECONDS/move (30/move) or none
-    #[arg(long, value_name = "CLOCK", default_value_t)]
-    clock: TimeControl,
+    ///
+    /// [default: none, or 10+5 with --server, where only games with a clock are rated]
+    #[arg(long, value_name = "CLOCK")]
+    clock: Option<TimeControl>,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    account: bot_account::Options,
 }
 
 struct Seated {
@@ -63,17 +68,20 @@ struct Bot<'a> {
     options: &'a Options,
     connection: Connection,
     tables: HashMap<GameId, Seated>,
+    login: Option<Login>,
     finished: u32,
     ask_at: Time,
     wake_at: Option<Time>,
 }
 
 pub(crate) fn run(player: &PlayerArgs, options: &Options) -> anyhow::Result<()> {
+    let login = Login::new(&options.account)?;
     let (profile, client) = player.open()?;
-    let client = wuzi_client::Options { role: Role::Bot, ..client };
+    let client =
+        wuzi_client::Options { role: Role::Bot, without_discovery: login.is_some(), ..client };
     let connection = Connection::open(profile, client, options.connect.as_ref())?;
     let (tables, ask_at) = Default::default();
-    let mut bot = Bot { options, connection, tables, finished: 0, ask_at, wake_at: None };
+    let mut bot = Bot { options, connection, tables, login, finished: 0, ask_at, wake_at: None };
     loop {
         bot.look()?;
         if options.games.is_some_and(|games| bot.finished >= games) {
@@ -81,14 +89,36 @@ pub(crate) fn run(player: &PlayerArgs, options: &Options) -> anyhow::Result<()> 
         }
         match bot.connection.wait(bot.wake_at.take())? {
             Wake::Interrupted => return Ok(()),
-            Wake::Notice(Notice::RequestDeclined { .. }) => bot.ask_at = now() + ASK_AGAIN,
-            Wake::Look | Wake::Notice(_) => {}
+            Wake::Told(update) => bot.hear(update)?,
+            Wake::Look => {}
         }
     }
 }
 
 impl Bot<'_> {
+    fn hear(&mut self, update: Update) -> anyhow::Result<()> {
+        let view = &self.connection.view;
+        match (update, &mut self.login) {
+            (Update::Notice(Notice::RequestDeclined { .. }), _) => self.ask_at = now() + ASK_AGAIN,
+            (Update::Ticket(number), _) => self.options.output.print(&Event::Ticket { number })?,
+            (Update::LoggedIn, Some(login)) => login.succeeded(),
+            (Update::OnlineFailed(error), Some(login)) => {
+                login.failed(
+                    &error,
+                    &view.online,
+                    view.tables.iter().any(|table| table.game.is_running),
+                )?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
     fn look(&mut self) -> anyhow::Result<()> {
+        if let Some(login) = &mut self.login {
+            login.ask_if_due(&self.connection.client);
+            self.wake_at = login.deadline();
+        }
         let view = self.connection.view.clone();
         self.tables.retain(|id, _| view.tables.iter().any(|table| table.game.id == *id));
         for table in &view.tables {
@@ -157,22 +187,32 @@ impl Bot<'_> {
             options.challenge.as_ref().is_none_or(|wanted| name.is_some_and(|name| name.is(wanted)))
         };
         if let Some(&(asker, _)) = view.hall.requests.first() {
-            let answer = if wanted(asker) { Command::Accept } else { Command::Decline };
+            let answer = if wanted(asker) && self.login.is_none() {
+                Command::Accept
+            } else {
+                Command::Decline
+            };
             return self.connection.client.send(answer(asker));
         }
         if view.hall.status != Status::Free || view.hall.asking.is_some() {
             return;
         }
         let setup = Setup { rule: options.rule, size: options.size, ..Setup::default() };
-        let terms = Terms { setup, clock: options.clock, ..Terms::default() };
+        let usual = if self.login.is_some() { Terms::online() } else { Terms::default() };
+        let terms = Terms { setup, clock: options.clock.unwrap_or(usual.clock), ..usual };
         let is_available =
             |status: &Result<Status, _>| !matches!(status, Err(_) | Ok(Status::Playing(_)));
         let rival =
             view.nearby.iter().find(|other| wanted(other.key) && is_available(&other.status));
-        let ask = match rival.filter(|_| options.challenge.is_some()) {
-            Some(rival) => Command::Challenge { peer: rival.key, terms, seat: Seat::First },
-            None if options.seek => Command::Seek(terms),
-            None => return,
+        let ask: wuzi_client::Command = match rival.filter(|_| options.challenge.is_some()) {
+            Some(rival) => Command::Challenge { peer: rival.key, terms, seat: Seat::First }.into(),
+            None => match &self.login {
+                Some(login) if login.is_in() && view.online.search.is_none() => {
+                    OnlineCommand::Search { terms, friend: options.account.friend.clone() }.into()
+                }
+                None if options.seek => Command::Seek(terms).into(),
+                _ => return,
+            },
         };
         if self.ask_at <= now() {
             self.connection.client.send(ask);

@@ -14,7 +14,8 @@ use super::output::warn;
 pub(super) enum Wake {
     /// The view has changed, or the deadline has come.
     Look,
-    Notice(Notice),
+    /// Any other update.
+    Told(Update),
     Interrupted,
 }
 
@@ -58,11 +59,11 @@ impl Connection {
             Ok(Some(Update::Notice(Notice::ItemRefused { from, reason }))) => {
                 warn(format_args!("refused an item from {from:.8}: {reason}"));
             }
-            Ok(Some(Update::Notice(notice))) => return Ok(Wake::Notice(notice)),
             Ok(Some(Update::Rubbish(from, fault))) => {
                 warn(format_args!("dropped {from:.8} for a frame: {fault}"))
             }
-            Ok(Some(_)) | Err(mpsc::RecvTimeoutError::Timeout) => {}
+            Ok(Some(update)) => return Ok(Wake::Told(update)),
+            Err(mpsc::RecvTimeoutError::Timeout) => {}
             Err(mpsc::RecvTimeoutError::Disconnected) => bail!("the client has stopped"),
         }
         Ok(Wake::Look)

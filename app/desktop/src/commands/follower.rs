@@ -14,10 +14,17 @@ use super::output::{Output, Verdict};
 
 /// How long an outcome waits for its seal, or a claim for its answer.
 const SETTLING_TIME: Duration = Duration::from_secs(10);
+/// How long an outcome that the players' own signatures certify waits for the server's ruling.
+const RULING_TIME: Duration = Duration::from_secs(25);
+/// The server gives an absent player a minute to answer any other.
+const CONTESTED_RULING_TIME: Duration = Duration::from_secs(80);
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
-enum Event<'a> {
+pub(super) enum Event<'a> {
+    Ticket {
+        number: u64,
+    },
     Started {
         game: GameId,
         colour: Colour,
@@ -52,6 +59,7 @@ impl fmt::Display for Event<'_> {
             Self::Started { black, white, .. } => {
                 write!(f, "{black} (black) against {white} (white)")
             }
+            Self::Ticket { number } => write!(f, "ticket {number}: waiting for an opponent"),
             Self::Link { path } => write!(f, "link: {path}"),
             Self::Move { seq, colour, point } => write!(f, "{seq:>3}. {colour} {point}"),
             Self::Takeback { seq, plies } => write!(f, "{seq:>3}. {plies} taken back"),
@@ -67,6 +75,7 @@ pub(super) struct Follower {
     link: Option<Option<Path>>,
     entries_told: usize,
     over_since: Option<Time>,
+    patience: Duration,
     is_finished: bool,
 }
 
@@ -81,7 +90,15 @@ impl Follower {
             black: name(game.seat_of(Colour::Black)).as_str(),
             white: name(game.seat_of(Colour::White)).as_str(),
         })?;
-        Ok(Self { output, seat, link: None, entries_told: 0, over_since: None, is_finished: false })
+        Ok(Self {
+            output,
+            seat,
+            link: None,
+            entries_told: 0,
+            over_since: None,
+            patience: SETTLING_TIME,
+            is_finished: false,
+        })
     }
 
     pub(super) fn is_finished(&self) -> bool {
@@ -89,7 +106,7 @@ impl Follower {
     }
 
     pub(super) fn deadline(&self) -> Option<Time> {
-        self.over_since.filter(|_| !self.is_finished).map(|since| since + SETTLING_TIME)
+        self.over_since.filter(|_| !self.is_finished).map(|since| since + self.patience)
     }
 
     /// Prints what is new.
@@ -108,6 +125,11 @@ impl Follower {
 
         self.over_since = (!game.is_running).then(|| self.over_since.unwrap_or(now()));
         let is_certified = game.outcome.is_some_and(|outcome| outcome.certified);
+        self.patience = match (game.awaits_ruling, is_certified) {
+            (false, _) => SETTLING_TIME,
+            (true, true) => RULING_TIME,
+            (true, false) => CONTESTED_RULING_TIME,
+        };
         let is_done = if game.seat == Some(self.seat) {
             game.is_final && game.is_settled
         } else {

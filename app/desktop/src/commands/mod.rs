@@ -1,6 +1,7 @@
 //! The subcommands, and what they share.
 
 pub(crate) mod bot;
+mod bot_account;
 mod connection;
 pub(crate) mod doctor;
 mod follower;

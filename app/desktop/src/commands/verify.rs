@@ -33,6 +33,8 @@ struct Report<'a> {
     size: u8,
     black: Signer<'a>,
     white: Signer<'a>,
+    /// The key of the server whose ruling gives the result. Anyone can run a server.
+    ruled_by: Option<PlayerKey>,
 }
 
 impl<'a> Report<'a> {
@@ -51,6 +53,11 @@ impl<'a> Report<'a> {
             size: game.setup().size.get(),
             black: signer(Colour::Black),
             white: signer(Colour::White),
+            ruled_by: table
+                .header
+                .pairing()
+                .filter(|_| !table.awaits_ruling)
+                .map(|pairing| pairing.server),
         }
     }
 }
@@ -61,7 +68,8 @@ impl fmt::Display for Report<'_> {
         writeln!(f, "Game {game}: every signature and move is valid")?;
         writeln!(f, "  black: {} (key {})", black.name, black.key)?;
         writeln!(f, "  white: {} (key {})", white.name, white.key)?;
-        write!(f, "  {rule} {size}x{size}, {moves} moves: {verdict}")
+        write!(f, "  {rule} {size}x{size}, {moves} moves: {verdict}")?;
+        self.ruled_by.iter().try_for_each(|key| write!(f, "\n  ruled by the server with key {key}"))
     }
 }
 

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use anyhow::bail;
 use clap::Args;
-use wuzi_client::{Destination, now};
+use wuzi_client::{Destination, Update, now};
 use wuzi_protocol::{Command, Name, Notice, Status};
 
 use super::{
@@ -68,10 +68,10 @@ pub(crate) fn run(player: &PlayerArgs, options: &Options) -> anyhow::Result<()> 
         }
         match connection.wait(follower.as_ref().and_then(Follower::deadline).or(gives_up))? {
             Wake::Interrupted => return Ok(()),
-            Wake::Notice(Notice::TooManySpectators) => {
+            Wake::Told(Update::Notice(Notice::TooManySpectators)) => {
                 bail!("that game has all the spectators it can take")
             }
-            Wake::Look | Wake::Notice(_) => {}
+            Wake::Look | Wake::Told(_) => {}
         }
     }
 }

@@ -47,7 +47,14 @@ impl Binder {
     pub(super) fn block(&mut self, old: Option<wuzi_ui::Block>, block: Block) -> wuzi_ui::Block {
         wuzi_ui::Block {
             choices: self.choices(old.unwrap_or_default().choices, block.buttons),
-            submit: block.submit.map(|intent| self.id(intent)).unwrap_or_default(),
+            id: block
+                .field
+                .map(|(field, _)| self.id(Intent::Type(field, String::new())))
+                .unwrap_or_default(),
+            submit: block
+                .field
+                .map(|(_, submission)| self.id(submission.into()))
+                .unwrap_or_default(),
             ..block.face
         }
     }

@@ -4,7 +4,10 @@ use wuzi_protocol::{Name, PlayerKey};
 use wuzi_rules::Colour;
 use wuzi_ui::{BlockKind, Stone, Tone};
 
-use super::intent::{Field, Intent};
+use super::{
+    intent::{Field, Intent, Submission},
+    state::State,
+};
 
 #[derive(Clone)]
 pub(super) struct Button {
@@ -42,13 +45,12 @@ impl Button {
 pub(super) struct Block {
     pub(super) face: wuzi_ui::Block,
     pub(super) buttons: Vec<Button>,
-    /// What Enter does in a field.
-    pub(super) submit: Option<Intent>,
+    pub(super) field: Option<(Field, Submission)>,
 }
 
 fn block(kind: BlockKind, title: impl AsRef<str>) -> Block {
     let face = wuzi_ui::Block { kind, title: title.as_ref().into(), ..Default::default() };
-    Block { face, buttons: Vec::new(), submit: None }
+    Block { face, buttons: Vec::new(), field: None }
 }
 
 pub(super) fn heading(title: impl AsRef<str>) -> Block {
@@ -75,11 +77,16 @@ pub(super) fn tiles(buttons: impl IntoIterator<Item = Button>) -> Block {
     block(BlockKind::Tiles, "").buttons(buttons)
 }
 
-pub(super) fn field(title: impl AsRef<str>, field: Field, value: &str) -> Block {
+/// Enter in the field makes `submission`.
+pub(super) fn field(
+    title: impl AsRef<str>,
+    field: Field,
+    state: &State,
+    submission: Submission,
+) -> Block {
     let mut block = block(BlockKind::Field, title);
-    block.face.id = format!("{field:?}").into();
-    block.face.value = value.into();
-    block.submit = Some(Intent::Submit(field));
+    block.face.value = state.typed(field).into();
+    block.field = Some((field, submission));
     block
 }
 
@@ -121,6 +128,11 @@ impl Block {
         self.face.initial =
             name.as_str().chars().take(1).flat_map(char::to_uppercase).collect::<String>().into();
         self.face.hue = key.0[31].into();
+        self
+    }
+
+    pub(super) fn secret(mut self) -> Self {
+        self.face.is_secret = true;
         self
     }
 

@@ -1,6 +1,6 @@
 //! Everything that a control can mean.
 
-use wuzi_client::{Command, LocalCommand, Setting};
+use wuzi_client::{Command, LocalCommand, OnlineCommand, Setting};
 use wuzi_protocol::{Command as NodeCommand, GameId, Name, PlayerKey, TableView, Terms};
 use wuzi_rules::Seat;
 
@@ -8,6 +8,7 @@ use wuzi_rules::Seat;
 pub(super) enum Page {
     #[default]
     Home,
+    Online,
     Settings,
     Local,
     Table(GameId),
@@ -24,6 +25,8 @@ pub(super) enum Dialog {
     Resign,
     LeaveGame(GameId),
     Quit,
+    ChangePassword,
+    DeleteAccount,
 }
 
 /// Terms that are being chosen.
@@ -39,6 +42,7 @@ pub(super) struct Draft {
 pub(super) enum TermsFor {
     Challenges,
     Room,
+    Online,
     Local,
 }
 
@@ -46,10 +50,23 @@ pub(super) enum TermsFor {
 pub(super) enum Field {
     Nickname,
     Destination,
+    Server,
+    Username,
+    Password,
+    NewPassword,
+    Friend,
 }
 
-impl Field {
-    pub(super) const ALL: [Self; 2] = [Self::Nickname, Self::Destination];
+/// What can be done with the text in fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Submission {
+    Rename,
+    Join,
+    LogIn,
+    Register,
+    ChangePassword,
+    DeleteAccount,
+    Search,
 }
 
 #[derive(Clone, Debug)]
@@ -63,45 +80,29 @@ pub(super) enum Intent {
     Challenge(PlayerKey),
     Adopt(Draft),
     Type(Field, String),
-    /// Submits what was typed.
-    Submit(Field),
+    Submit(Submission),
     Quit,
 }
 
-impl From<Command> for Intent {
-    fn from(command: Command) -> Self {
-        Self::Send(command)
-    }
+macro_rules! intents_from {
+    ($($source:ty => $variant:ident,)*) => {$(
+        impl From<$source> for Intent {
+            fn from(source: $source) -> Self {
+                Self::$variant(source.into())
+            }
+        }
+    )*};
 }
 
-impl From<NodeCommand> for Intent {
-    fn from(command: NodeCommand) -> Self {
-        Self::Send(command.into())
-    }
-}
-
-impl From<LocalCommand> for Intent {
-    fn from(command: LocalCommand) -> Self {
-        Self::Send(command.into())
-    }
-}
-
-impl From<Setting> for Intent {
-    fn from(setting: Setting) -> Self {
-        Self::Send(setting.into())
-    }
-}
-
-impl From<Page> for Intent {
-    fn from(page: Page) -> Self {
-        Self::Go(page)
-    }
-}
-
-impl From<Dialog> for Intent {
-    fn from(dialog: Dialog) -> Self {
-        Self::Show(dialog)
-    }
+intents_from! {
+    Command => Send,
+    NodeCommand => Send,
+    LocalCommand => Send,
+    OnlineCommand => Send,
+    Setting => Send,
+    Page => Go,
+    Dialog => Show,
+    Submission => Submit,
 }
 
 impl Intent {

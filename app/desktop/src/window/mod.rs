@@ -22,7 +22,7 @@ use std::{
 
 use anyhow::Context;
 use binder::Binder;
-use intent::{Dialog, Field, Intent};
+use intent::{Dialog, Intent};
 use slint::{CloseRequestResponse, ComponentHandle, Timer, TimerMode};
 use state::State;
 use wuzi_client::{Client, Options, Profile, Update, now};
@@ -96,8 +96,10 @@ impl Shell {
         }));
         app.on_escaped(weakly!(|shell| shell.carry_out(Some(Intent::CloseDialog))));
         app.on_edited(weakly!(|shell, id, text| {
-            let field = Field::ALL.into_iter().find(|field| format!("{field:?}") == id.as_str());
-            shell.carry_out(field.map(|field| Intent::Type(field, text.into())));
+            let intent = shell.binder.borrow().intent(&id);
+            if let Some(Intent::Type(field, _)) = intent {
+                shell.carry_out(Some(Intent::Type(field, text.into())));
+            }
         }));
         table.on_placed(weakly!(|shell, index| {
             let intent = game::placement(&shell.state.borrow(), index);

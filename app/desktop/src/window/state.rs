@@ -8,15 +8,15 @@ use std::{
 
 use tr::tr;
 use wuzi_client::{
-    BadDestination, Client, Command, LocalCommand, Setting, Table, Update, View, now,
+    BadDestination, Client, Command, LocalCommand, OnlineCommand, Setting, Table, Update, View, now,
 };
-use wuzi_protocol::{Command as NodeCommand, GameId, Name, Status, Time};
+use wuzi_protocol::{Command as NodeCommand, GameId, Name, Status, Time, api::Secret};
 use wuzi_rules::Seat;
 use wuzi_ui::Tone;
 
 use super::{
     blocks::{Block, banner},
-    intent::{Dialog, Draft, Field, Intent, Page, TermsFor},
+    intent::{Dialog, Draft, Field, Intent, Page, Submission, TermsFor},
     words,
 };
 
@@ -31,7 +31,7 @@ pub(super) struct State {
     pub(super) toast: Option<(String, Time)>,
     pub(super) challenge_seat: Option<Seat>,
     typed: HashMap<Field, String>,
-    field_error: Option<(Field, String)>,
+    field_error: Option<(Submission, String)>,
     /// Running games that have had their turn on screen.
     presented: HashSet<GameId>,
 }
@@ -61,12 +61,17 @@ impl State {
     }
 
     pub(super) fn typed(&self, field: Field) -> &str {
-        let unedited = if field == Field::Nickname { self.view.settings.name.as_str() } else { "" };
+        let unedited = match field {
+            Field::Nickname => self.view.settings.name.as_str(),
+            Field::Server => &self.view.online.server,
+            Field::Username => &self.view.online.username,
+            _ => "",
+        };
         self.typed.get(&field).map_or(unedited, String::as_str)
     }
 
-    pub(super) fn error_in(&self, field: Field) -> Option<Block> {
-        let (_, error) = self.field_error.as_ref().filter(|(faulty, _)| *faulty == field)?;
+    pub(super) fn error_in(&self, submission: Submission) -> Option<Block> {
+        let (_, error) = self.field_error.as_ref().filter(|(faulty, _)| *faulty == submission)?;
         Some(banner(Tone::Bad, error))
     }
 
@@ -79,8 +84,18 @@ impl State {
             Update::View(view) => self.take_view(view),
             Update::Notice(notice) => self.toast(words::notice(&notice)),
             Update::Denied(denied) => self.toast(words::denied(denied)),
-            Update::Opened(table) => self.go(Page::Opened(table)),
-            Update::Rubbish(..) => {}
+            Update::Opened(table, file) => {
+                self.go(Page::Opened(table));
+                self.toast(tr!("Saved as {}", file.display()));
+            }
+            Update::LoggedIn => self.typed.clear(),
+            Update::PasswordChanged => {
+                self.carry_out(Intent::CloseDialog);
+                self.toast(tr!(
+                    "Your password is changed, and you are logged out everywhere else."
+                ));
+            }
+            Update::Rubbish(..) | Update::Ticket(_) | Update::OnlineFailed(_) => {}
         }
     }
 
@@ -89,7 +104,11 @@ impl State {
             Intent::Send(command) => self.client.send(command),
             Intent::Go(page) => self.go(page),
             Intent::Show(dialog) => self.dialog = Some(dialog),
-            Intent::CloseDialog => self.dialog = None,
+            Intent::CloseDialog => {
+                self.dialog = None;
+                self.typed
+                    .retain(|field, _| !matches!(field, Field::Password | Field::NewPassword));
+            }
             Intent::All(intents) => intents.into_iter().for_each(|intent| self.carry_out(intent)),
             Intent::Challenge(peer) => {
                 let (terms, seat) = (self.view.settings.terms, or_by_lot(self.challenge_seat));
@@ -100,8 +119,8 @@ impl State {
                 self.typed.insert(field, text);
                 self.field_error = None;
             }
-            Intent::Submit(field) => {
-                self.field_error = self.submit(field).err().map(|why| (field, why))
+            Intent::Submit(submission) => {
+                self.field_error = self.submit(submission).err().map(|why| (submission, why));
             }
             Intent::Quit => _ = slint::quit_event_loop(),
         }
@@ -116,8 +135,10 @@ impl State {
             }
             _ => {}
         }
-        if page == Page::Local {
-            self.client.send(LocalCommand::SetPaused(false));
+        match page {
+            Page::Local => self.client.send(LocalCommand::SetPaused(false)),
+            Page::Online => self.client.send(OnlineCommand::Refresh),
+            _ => {}
         }
         self.page = page;
         (self.dialog, self.toast, self.field_error) = (None, None, None);
@@ -150,9 +171,12 @@ impl State {
             Some(Dialog::Resign | Dialog::LeaveGame(_)) => {
                 self.table().is_some_and(|t| t.game.is_final)
             }
+            Some(Dialog::ChangePassword | Dialog::DeleteAccount) => !view.online.is_logged_in,
             _ => false,
         };
-        self.dialog.take_if(|_| is_moot);
+        if is_moot {
+            self.carry_out(Intent::CloseDialog);
+        }
     }
 
     fn adopt(&mut self, Draft { purpose, terms, seat }: Draft) {
@@ -161,6 +185,7 @@ impl State {
             TermsFor::Local => {
                 return self.client.send(LocalCommand::New(terms.setup, terms.clock));
             }
+            TermsFor::Online => return self.client.send(Setting::OnlineTerms(terms)),
             TermsFor::Challenges => self.challenge_seat = seat,
             TermsFor::Room => {
                 self.client.send(NodeCommand::OpenRoom { terms, seat: or_by_lot(seat) })
@@ -169,16 +194,37 @@ impl State {
         self.client.send(Setting::Terms(terms));
     }
 
-    fn submit(&mut self, field: Field) -> Result<(), String> {
-        match field {
-            Field::Nickname => {
-                let name: Name = self.typed(field).parse().map_err(words::bad_text)?;
+    fn submit(&mut self, submission: Submission) -> Result<(), String> {
+        let secret = |field| Secret(self.typed(field).into());
+        match submission {
+            Submission::LogIn | Submission::Register => self.client.send(OnlineCommand::LogIn {
+                server: self.typed(Field::Server).into(),
+                username: self.typed(Field::Username).into(),
+                password: secret(Field::Password),
+                register: submission == Submission::Register,
+            }),
+            Submission::ChangePassword => self.client.send(OnlineCommand::ChangePassword {
+                password: secret(Field::Password),
+                new_password: secret(Field::NewPassword),
+            }),
+            Submission::DeleteAccount => {
+                self.client
+                    .send(OnlineCommand::DeleteAccount { password: secret(Field::Password) });
+            }
+            Submission::Search => {
+                let friend = Some(self.typed(Field::Friend).trim().to_owned())
+                    .filter(|name| !name.is_empty());
+                self.client
+                    .send(OnlineCommand::Search { terms: self.view.settings.online_terms, friend });
+            }
+            Submission::Rename => {
+                let name: Name = self.typed(Field::Nickname).parse().map_err(words::bad_text)?;
                 self.client.send(Setting::Name(name));
-                self.typed.remove(&field);
+                self.typed.remove(&Field::Nickname);
                 self.toast(tr!("Your nickname is saved."));
             }
-            Field::Destination => {
-                let destination = self.typed(field).parse().map_err(|error| match error {
+            Submission::Join => {
+                let destination = self.typed(Field::Destination).parse().map_err(|error| match error {
                     BadDestination::Invitation => {
                         tr!("This invitation is incomplete. Copy all of it again.")
                     }

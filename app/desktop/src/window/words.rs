@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use chrono::{DateTime, Local};
 use tr::tr;
-use wuzi_client::{Finding, Language, Problem, Record};
+use wuzi_client::{ApiError, Finding, Language, Problem, Record};
 use wuzi_protocol::{
     BadText, Decline, Denied, Notice, OfferKind, Terms,
     log::{Invalid, Reason},
@@ -85,6 +85,14 @@ pub(super) fn terms(terms: &Terms) -> String {
     ])
 }
 
+/// No online game has takebacks, so that goes without saying.
+pub(super) fn online_terms(chosen: &Terms) -> String {
+    dotted([
+        if chosen.can_be_rated() { tr!("Rated") } else { tr!("Unrated") },
+        terms(&Terms { takebacks: true, ..*chosen }),
+    ])
+}
+
 /// Rounded up, so that a clock reads 0:00 only when it has fallen.
 pub(super) fn clock(left: Duration) -> String {
     match left.as_millis().div_ceil(1000) {
@@ -129,6 +137,83 @@ pub(super) fn reason(reason: Reason) -> String {
         Reason::Disputed => tr!("A claim is disputed"),
         Reason::Aborted => tr!("Aborted before both had moved"),
         Reason::Restarted => tr!("Restarted by agreement"),
+    }
+}
+
+pub(super) fn result_against(name: &str, has_won: Option<bool>, reason: Reason) -> String {
+    match has_won {
+        Some(true) => tr!("Won against {}", name),
+        Some(false) => tr!("Lost to {}", name),
+        None if reason.is_result() => tr!("Drew with {}", name),
+        None => tr!("No result against {}", name),
+    }
+}
+
+pub(super) fn rating_change([before, after]: [i32; 2]) -> String {
+    tr!("Rating {}", format!("{after} ({:+})", after.saturating_sub(before)))
+}
+
+/// What happened, and what to do.
+pub(super) fn api_error(error: &ApiError) -> (String, String) {
+    match error {
+        ApiError::BadAddress => (
+            tr!("That is no server address"),
+            tr!("Type one such as wuzi.example.org or 192.168.1.5:29480."),
+        ),
+        ApiError::Insecure => (
+            tr!("Plain HTTP would show your password to the internet"),
+            tr!("Use the server's https:// address."),
+        ),
+        ApiError::Unreachable(_) => (
+            tr!("The server does not answer"),
+            tr!("Check its address and your connection. Local and nearby games still work."),
+        ),
+        ApiError::Certificate(why) => {
+            (tr!("The server's certificate cannot be trusted"), tr!("Tell its operator: {}", why))
+        }
+        ApiError::NotWuzi => (
+            tr!("What answered is not a Wuzi server"),
+            tr!("Check the address, and whether it needs https://."),
+        ),
+        ApiError::BadPairing => (
+            tr!("The server signed something other than you asked for"),
+            tr!("Log in again, or tell its operator."),
+        ),
+        ApiError::Replaced => {
+            (tr!("This account began to search somewhere else"), tr!("Search again to take over."))
+        }
+        ApiError::Refused { code, message, .. } => match &**code {
+            "bad_username" => (
+                tr!("That name cannot be used"),
+                tr!(
+                    "Use 1 to 32 letters, digits or Chinese characters, with - _ or . if you like."
+                ),
+            ),
+            "bad_password" => {
+                (tr!("That password cannot be used"), tr!("Choose one of 8 to 256 characters."))
+            }
+            "name_taken" => {
+                (tr!("That name is taken"), tr!("Choose another, or log in if it is yours."))
+            }
+            "wrong_credentials" => {
+                (tr!("The name or the password is wrong"), tr!("Check both and try again."))
+            }
+            "not_logged_in" => (tr!("Your login has ended"), tr!("Log in again.")),
+            "banned" => (tr!("This account is banned"), tr!("Ask the server's operator.")),
+            "too_many" => (tr!("Too many attempts"), tr!("Try again in 15 minutes at most.")),
+            "no_such_friend" => (
+                tr!("No other account has that name"),
+                tr!("Check how your friend's name is spelt."),
+            ),
+            "in_match" => (
+                tr!("This account is playing somewhere else"),
+                tr!("Finish the game in progress first."),
+            ),
+            _ => (
+                tr!("The server refused"),
+                message.chars().filter(|c| !c.is_control()).take(300).collect(),
+            ),
+        },
     }
 }
 

@@ -48,7 +48,7 @@ pub(super) fn scene(state: &State) -> Option<Scene<'_>> {
         Page::Local => state.view.local.as_ref().map(local::scene),
         Page::Table(_) => state.table().map(|table| remote::scene(&state.view, table)),
         Page::Opened(table) => Some(remote::finished_scene(&state.view, table)),
-        Page::Home | Page::Settings => None,
+        Page::Home | Page::Online | Page::Settings => None,
     }
 }
 

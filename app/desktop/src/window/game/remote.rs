@@ -25,11 +25,15 @@ pub(super) fn finished_scene<'a>(view: &View, table: &'a TableView) -> Scene<'a>
         game: &table.position.game,
         can_place: false,
         back: button(tr!("‹ Back"), Page::Home).spoken(tr!("Back")),
-        terms: words::terms(&table.header.terms),
+        terms: if table.header.pairing().is_some() {
+            words::online_terms(&table.header.terms)
+        } else {
+            words::terms(&table.header.terms)
+        },
         seats: [lower.other(), lower].map(card),
         actions: Vec::new(),
         chat: None,
-        banners: remote_banners::result(table).into_iter().collect(),
+        banners: remote_banners::result(table, None).into_iter().collect(),
         is_ticking: false,
     }
 }
@@ -46,6 +50,9 @@ pub(super) fn scene<'a>(view: &View, table: &'a Table) -> Scene<'a> {
         *more = (player.key != view.key)
             .then(|| button("…", about).spoken(tr!("More about {}", card.name)));
     }
+    if game.seat.is_some() && game.header.pairing().is_some() {
+        scene.back.intent = Page::Online.into();
+    }
     if is_playing(table) {
         scene.back.intent = Dialog::LeaveGame(game.id).into();
     }
@@ -57,7 +64,7 @@ pub(super) fn scene<'a>(view: &View, table: &'a Table) -> Scene<'a> {
             .map(|seat| actions(game, seat))
             .unwrap_or_default(),
         chat: Some(chat(view, game)),
-        banners: remote_banners::live(view, game),
+        banners: remote_banners::live(view, table),
         is_ticking: game.is_running
             && (game.header.terms.clock != TimeControl::None || game.absence.is_some()),
         ..scene
@@ -101,7 +108,9 @@ fn actions(game: &TableView, seat: Seat) -> Vec<Button> {
         act(tr!("Pass"), Act::Play(Move::Pass))
             .enabled(game.is_my_turn() && game.header.terms.setup.passing),
         offer(tr!("Draw"), OfferKind::Draw).spoken(tr!("Offer a draw")),
-        offer(tr!("Restart"), OfferKind::Restart).spoken(tr!("Ask for a restart")),
+        offer(tr!("Restart"), OfferKind::Restart)
+            .spoken(tr!("Ask for a restart"))
+            .enabled(game.position.allows(Proposal::Restart).is_ok() && game.offers.made.is_none()),
         button(tr!("Resign"), Dialog::Resign),
     ]
 }

@@ -3,16 +3,17 @@
 use std::time::Duration;
 
 use tr::tr;
-use wuzi_client::{View, now};
+use wuzi_client::{OnlineCommand, Table, View, now};
 use wuzi_protocol::{
     Act, Command, Purpose, TableView,
     log::{Claim, Proposal, Reason},
 };
+use wuzi_rules::Seat;
 use wuzi_ui::Tone;
 
 use super::overline_banner;
 use crate::window::{
-    blocks::{Block, banner, button},
+    blocks::{Block, Button, banner, button},
     intent::{Dialog, Page},
     words::{self, dotted, when},
 };
@@ -20,7 +21,8 @@ use crate::window::{
 /// A shorter absence shows only on the opponent's card.
 const COUNTDOWN_AFTER: Duration = Duration::from_secs(2);
 
-pub(super) fn live(view: &View, game: &TableView) -> Vec<Block> {
+pub(super) fn live(view: &View, table: &Table) -> Vec<Block> {
+    let game = &table.game;
     let is_rematch =
         |request: &wuzi_protocol::Request| request.purpose == Purpose::Rematch(game.id);
     let is_arranging =
@@ -30,7 +32,11 @@ pub(super) fn live(view: &View, game: &TableView) -> Vec<Block> {
             .primary()
             .enabled(game.links[seat.other()].is_some())
     });
-    let standing = dispute(game).or_else(|| Some(result(game)?.buttons(rematch)));
+    let again = match game.seat.filter(|_| game.header.pairing().is_some()) {
+        Some(seat) => searches(view, game, seat),
+        None => rematch.into_iter().collect(),
+    };
+    let standing = dispute(game).or_else(|| Some(result(game, table.rating)?.buttons(again)));
     let suspicion = (game.times_look_false && !game.is_final).then(|| {
         banner(
             Tone::Bad,
@@ -44,7 +50,7 @@ pub(super) fn live(view: &View, game: &TableView) -> Vec<Block> {
         .collect()
 }
 
-pub(super) fn result(game: &TableView) -> Option<Block> {
+pub(super) fn result(game: &TableView, rating: Option<[i32; 2]>) -> Option<Block> {
     let outcome = game.outcome?;
     let (tone, title) = match (outcome.winner, game.seat) {
         (Some(winner), Some(seat)) if winner == seat => (Tone::Good, tr!("You win")),
@@ -52,13 +58,28 @@ pub(super) fn result(game: &TableView) -> Option<Block> {
         (None, _) if outcome.reason.is_result() => (Tone::Plain, tr!("Draw")),
         (None, _) => (Tone::Plain, tr!("No result")),
     };
-    let proof = if outcome.certified { tr!("certified") } else { tr!("not certified") };
-    Some(
-        banner(tone, title).detail(dotted([
-            words::reason(outcome.reason),
-            when(outcome.reason.is_result(), proof),
-        ])),
-    )
+    let proof = if game.awaits_ruling {
+        tr!("awaiting the server's ruling")
+    } else if outcome.certified {
+        tr!("certified")
+    } else {
+        tr!("not certified")
+    };
+    Some(banner(tone, title).detail(dotted([
+        words::reason(outcome.reason),
+        when(outcome.reason.is_result(), proof),
+        rating.map(words::rating_change).unwrap_or_default(),
+    ])))
+}
+
+/// Online, a rematch is a search in which each names the other.
+fn searches(view: &View, game: &TableView, seat: Seat) -> Vec<Button> {
+    let search = |label: String, friend| {
+        let search = button(label, OnlineCommand::Search { terms: game.header.terms, friend });
+        search.enabled(view.online.is_logged_in && view.online.search.is_none())
+    };
+    let opponent = game.header.players[seat.other()].name.to_string();
+    vec![search(tr!("Rematch"), Some(opponent)), search(tr!("New opponent"), None).primary()]
 }
 
 fn dispute(game: &TableView) -> Option<Block> {
@@ -116,6 +137,9 @@ fn absence(game: &TableView) -> Option<Block> {
     }
     let absence = game.absence.filter(|absence| now().since(absence.since) >= COUNTDOWN_AFTER)?;
     let detail = match absence.until.since(now()) {
+        _ if game.awaits_ruling => {
+            tr!("Moves go through the server meanwhile. A minute's absence loses the game.")
+        }
         Duration::ZERO => tr!("Make your move, and you can claim the game."),
         left => tr!("You can claim the game in {}.", words::clock(left)),
     };

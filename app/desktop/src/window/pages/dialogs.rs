@@ -3,7 +3,7 @@ use wuzi_client::{LocalCommand, Setting, View};
 use wuzi_protocol::{Act, Command, Name, PlayerKey};
 use wuzi_ui::Tone;
 
-use super::{network, terms};
+use super::{network, online, terms};
 use crate::window::{
     blocks::{Block, Button, button, copyable, note},
     intent::{Dialog, Intent, Page},
@@ -19,6 +19,8 @@ pub(super) fn describe(state: &State) -> Option<Description> {
     Some(match state.dialog.as_ref()? {
         Dialog::Terms(draft) => terms::dialog(*draft),
         Dialog::Join => network::join(state),
+        Dialog::ChangePassword => online::account_dialog(state, false),
+        Dialog::DeleteAccount => online::account_dialog(state, true),
         Dialog::Checkup => network::checkup(&state.view),
         Dialog::Person(key, name) => person(&state.view, *key, name),
         Dialog::Resign => {

@@ -167,13 +167,8 @@ fn neighbour_row(view: &View, neighbour: &Neighbour) -> Block {
 }
 
 fn recent(game: &Summary) -> Block {
-    let name = &game.opponent_name;
-    let title = match game.outcome.winner {
-        Some(winner) if winner == game.seat => tr!("Won against {}", name),
-        Some(_) => tr!("Lost to {}", name),
-        None if game.outcome.reason.is_result() => tr!("Drew with {}", name),
-        None => tr!("No result against {}", name),
-    };
+    let has_won = game.outcome.winner.map(|winner| winner == game.seat);
+    let title = words::result_against(game.opponent_name.as_str(), has_won, game.outcome.reason);
     let detail = dotted([
         words::reason(game.outcome.reason),
         tr!("{n} move" | "{n} moves" % game.moves),

@@ -4,6 +4,7 @@ mod dialogs;
 mod hall;
 mod home;
 mod network;
+mod online;
 mod settings;
 mod terms;
 
@@ -32,12 +33,15 @@ pub(super) fn show(state: &State, window: &MainWindow, binder: &mut Binder) -> b
     let mut banners =
         scene.as_mut().map(|scene| std::mem::take(&mut scene.banners)).unwrap_or_default();
     banners.extend(hall::banners(state));
+    banners.extend(online::search_banner(&state.view.online));
+    banners.extend(online::error_banner(&state.view.online).filter(|_| state.dialog.is_none()));
     banners.extend(problem(state));
     banners.truncate(MAX_BANNERS);
     banners.extend(state.toast.iter().map(|(text, _)| banner(Tone::Plain, text)));
     app.set_banners(binder.blocks(app.get_banners(), banners));
 
-    let is_seeking = matches!(state.view.hall.status, Status::Seeking(_));
+    let is_seeking =
+        matches!(state.view.hall.status, Status::Seeking(_)) || state.view.online.search.is_some();
     let is_ticking =
         state.toast.is_some() || is_seeking || scene.as_ref().is_some_and(|s| s.is_ticking);
     app.set_title(format!("Wuzi – {}", state.view.settings.name).into());
@@ -55,13 +59,20 @@ pub(super) fn show(state: &State, window: &MainWindow, binder: &mut Binder) -> b
 }
 
 fn show_page(state: &State, app: &App, binder: &mut Binder) {
-    let sections = [(tr!("Play"), Page::Home), (tr!("Settings"), Page::Settings)];
+    let sections = [
+        (tr!("Play"), Page::Home),
+        (tr!("Online"), Page::Online),
+        (tr!("Settings"), Page::Settings),
+    ];
     let sections =
         sections.map(|(label, page)| button(label, page.clone()).selected(state.page == page));
     app.set_sections(binder.choices(app.get_sections(), sections.into()));
     app.set_me(binder.block(Some(app.get_me()), me(state)));
-    let blocks =
-        if state.page == Page::Settings { settings::page(state) } else { home::page(state) };
+    let blocks = match state.page {
+        Page::Settings => settings::page(state),
+        Page::Online => online::page(state),
+        _ => home::page(state),
+    };
     app.set_page(binder.blocks(app.get_page(), blocks));
 }
 

@@ -7,20 +7,19 @@ use wuzi_ui::Tone;
 use super::{dialogs::Description, settings::interface_row};
 use crate::window::{
     blocks::{Block, banner, button, copyable, field, heading, note, row},
-    intent::{Dialog, Field, Intent, Page},
+    intent::{Dialog, Field, Intent, Page, Submission},
     state::State,
     words::{self, dotted},
 };
 
 pub(super) fn join(state: &State) -> Description {
     let view = &*state.view;
-    let connect = button(tr!("Connect"), Intent::Submit(Field::Destination)).primary();
-    let destination =
-        field(tr!("Their address"), Field::Destination, state.typed(Field::Destination));
+    let connect = button(tr!("Connect"), Submission::Join).primary();
+    let destination = field(tr!("Their address"), Field::Destination, state, Submission::Join);
     let mut blocks =
         vec![destination.detail(tr!("An invitation, or host:port")).button(connect).focused()];
     blocks.extend(
-        state.error_in(Field::Destination).or_else(|| Some(progress(view, view.joining.as_ref()?))),
+        state.error_in(Submission::Join).or_else(|| Some(progress(view, view.joining.as_ref()?))),
     );
     blocks.push(heading(tr!("Or let them join you")));
     match view.invitation.as_ref().filter(|invitation| !invitation.ips.is_empty()) {

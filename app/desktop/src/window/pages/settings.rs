@@ -4,25 +4,25 @@ use wuzi_ui::Tone;
 
 use crate::window::{
     blocks::{Block, button, choices, copyable, field, heading, note, row},
-    intent::{Field, Intent},
+    intent::{Field, Intent, Submission},
     state::State,
     words::{dotted, when},
 };
 
 pub(super) fn page(state: &State) -> Vec<Block> {
     let view = &*state.view;
-    let save = button(tr!("Save"), Intent::Submit(Field::Nickname)).primary();
+    let save = button(tr!("Save"), Submission::Rename).primary();
     let mut blocks = vec![
         heading(tr!("You")),
-        field(tr!("Nickname"), Field::Nickname, state.typed(Field::Nickname)).button(save),
+        field(tr!("Nickname"), Field::Nickname, state, Submission::Rename).button(save),
     ];
-    blocks.extend(state.error_in(Field::Nickname));
+    blocks.extend(state.error_in(Submission::Rename));
     if let Some(other) =
         state.typed(Field::Nickname).parse().ok().and_then(|name| view.alternative_to(&name))
     {
         let instead = button(
             tr!("Use {}", other),
-            Intent::Type(Field::Nickname, other.to_string()).then(Intent::Submit(Field::Nickname)),
+            Intent::Type(Field::Nickname, other.to_string()).then(Submission::Rename),
         );
         blocks
             .push(note(tr!("That nickname is in use nearby.")).tone(Tone::Warning).button(instead));

@@ -5,7 +5,7 @@ use wuzi_rules::{Rule, Seat, Size, TimeControl};
 
 use super::dialogs::Description;
 use crate::window::{
-    blocks::{Block, Button, button, choices},
+    blocks::{Block, Button, button, choices, note},
     intent::{Dialog, Draft, Intent, TermsFor},
     words,
 };
@@ -127,7 +127,11 @@ pub(super) fn dialog(draft: Draft) -> Description {
     ];
     blocks.extend(form.clock());
     blocks.push(form.switch(tr!("Passing"), |draft, is_on| draft.terms.setup.passing = is_on));
-    if draft.purpose != TermsFor::Local {
+    if draft.purpose == TermsFor::Online {
+        blocks.push(note(tr!(
+            "You are paired with someone who chose the same terms. Games with a clock are rated."
+        )));
+    } else if draft.purpose != TermsFor::Local {
         let seats = [
             (tr!("Black"), Some(Seat::First)),
             (tr!("White"), Some(Seat::Second)),
@@ -144,6 +148,7 @@ pub(super) fn dialog(draft: Draft) -> Description {
     }
     let (title, confirm) = match draft.purpose {
         TermsFor::Challenges => (tr!("Terms of your challenges"), tr!("Save")),
+        TermsFor::Online => (tr!("Terms of your search"), tr!("Save")),
         TermsFor::Room => (tr!("Open a room"), tr!("Open the room")),
         TermsFor::Local => (tr!("New game"), tr!("Start")),
     };

@@ -1,0 +1,193 @@
+//! The player's account: requests that are made once and answered once.
+
+use std::fs;
+
+use wuzi_protocol::{
+    Denied, GameId, TableView,
+    api::{Credentials, MatchRecord, Session, Standing},
+    log::file,
+};
+
+use super::Worker;
+use crate::{
+    AccountClient, ApiError, OnlineCommand, OnlineView, Problem, ServerAddress, Update,
+    profile::disk::{self, Durability},
+};
+
+/// A page of history this long may have another after it.
+const HISTORY_PAGE: usize = 50;
+
+pub(super) enum Answer {
+    LoggedIn(ServerAddress, AccountClient, Session),
+    PasswordChanged,
+    Deleted,
+    Refreshed(Standing, Vec<MatchRecord>, Vec<Standing>),
+    MoreHistory(Vec<MatchRecord>),
+    Downloaded(GameId, Vec<u8>),
+}
+
+impl Worker {
+    pub(super) fn resume_session(&mut self) {
+        let account = &self.profile.account;
+        let view = OnlineView {
+            server: account.server.clone(),
+            username: account.username.clone(),
+            ..OnlineView::default()
+        };
+        self.online.view = OnlineView { is_logged_in: account.session.is_some(), ..view };
+    }
+
+    /// Made when first needed, since loading certificates would slow every launch.
+    pub(super) fn api(&mut self) -> Option<AccountClient> {
+        let account = &self.profile.account;
+        if let Some(session) = account.session.as_ref().filter(|_| self.online.api.is_none()) {
+            match account.server.parse().and_then(|address| AccountClient::new(address, None)) {
+                Ok(api) => self.online.api = Some(api.with_token(session.token.clone())),
+                Err(error) => self.online.view.error = Some(error),
+            }
+        }
+        self.online.api.clone()
+    }
+
+    pub(super) fn on_online_command(&mut self, command: OnlineCommand) {
+        match command {
+            OnlineCommand::LogOut | OnlineCommand::DeleteAccount { .. }
+                if self.online.is_in_match() =>
+            {
+                (self.publish)(Update::Denied(Denied::Busy));
+            }
+            OnlineCommand::LogIn { server, username, password, register } => self.ask(async move {
+                let (address, credentials) =
+                    (server.parse::<ServerAddress>()?, Credentials { username, password });
+                let api = AccountClient::new(address.clone(), None)?;
+                if register {
+                    api.register(&credentials).await?;
+                }
+                let session = api.log_in(&credentials).await?;
+                Ok(Answer::LoggedIn(address, api.with_token(session.token.clone()), session))
+            }),
+            OnlineCommand::LogOut => {
+                let (api, ticket) =
+                    (self.api(), self.online.view.search.as_ref().and_then(|search| search.ticket));
+                self.end_session();
+                self.online.errands.spawn(async move {
+                    let Some(api) = api else { return };
+                    if let Some(ticket) = ticket {
+                        let _ = api.cancel_ticket(ticket).await;
+                    }
+                    // The token is forgotten here either way, and expires there.
+                    let _ = api.log_out().await;
+                });
+            }
+            OnlineCommand::ChangePassword { password, new_password } => {
+                self.ask_with(|api| async move {
+                    api.change_password(password, new_password)
+                        .await
+                        .map(|()| Answer::PasswordChanged)
+                });
+            }
+            OnlineCommand::DeleteAccount { password } => {
+                self.ask_with(|api| async move {
+                    api.delete_account(password).await.map(|()| Answer::Deleted)
+                });
+            }
+            OnlineCommand::Refresh => self.ask_with(|api| async move {
+                let (me, history, leaders) =
+                    tokio::try_join!(api.me(), api.history(None), api.leaderboard())?;
+                Ok(Answer::Refreshed(me, history, leaders))
+            }),
+            OnlineCommand::MoreHistory => {
+                let before = self.online.view.history.last().map(|oldest| oldest.ticket);
+                self.ask_with(
+                    |api| async move { api.history(before).await.map(Answer::MoreHistory) },
+                );
+            }
+            OnlineCommand::Download(game) => {
+                self.ask_with(|api| async move {
+                    Ok(Answer::Downloaded(game, api.download(game).await?))
+                });
+            }
+            OnlineCommand::Search { terms, friend } => self.begin_search(terms, friend),
+            OnlineCommand::CancelSearch => self.online.cancel_search(),
+            OnlineCommand::DismissError => self.online.view.error = None,
+        }
+    }
+
+    pub(super) fn on_answer(&mut self, answer: Result<Answer, ApiError>) {
+        let view = &mut self.online.view;
+        match answer {
+            Ok(Answer::LoggedIn(address, api, session)) => {
+                let account = &mut self.profile.account;
+                (account.server, account.username) =
+                    (address.to_string(), session.username.clone());
+                self.set_session(Some(session));
+                self.online.api = Some(api);
+                (self.publish)(Update::LoggedIn);
+                self.on_online_command(OnlineCommand::Refresh);
+            }
+            Ok(Answer::PasswordChanged) => (self.publish)(Update::PasswordChanged),
+            Ok(Answer::Deleted) => self.end_session(),
+            Ok(Answer::Refreshed(standing, history, leaderboard)) => {
+                view.has_more_history = history.len() >= HISTORY_PAGE;
+                (view.standing, view.history, view.leaderboard) =
+                    (Some(standing), history, leaderboard);
+            }
+            Ok(Answer::MoreHistory(older)) => {
+                view.has_more_history = older.len() >= HISTORY_PAGE;
+                let oldest = view.history.last().map_or(u64::MAX, |record| record.ticket);
+                view.history.extend(older.into_iter().filter(|record| record.ticket < oldest));
+            }
+            Ok(Answer::Downloaded(game, bytes)) => self.keep_download(game, &bytes),
+            Err(error) => self.fail_online(error),
+        }
+        self.publish_now();
+    }
+
+    pub(super) fn fail_online(&mut self, error: ApiError) {
+        if error.code() == "not_logged_in" {
+            self.end_session();
+        }
+        self.online.view.error = Some(error.clone());
+        (self.publish)(Update::OnlineFailed(error));
+    }
+
+    fn end_session(&mut self) {
+        self.set_session(None);
+    }
+
+    fn set_session(&mut self, session: Option<Session>) {
+        self.profile.account.session = session;
+        let saved = self.profile.account.save(&self.profile.folder);
+        self.report(saved);
+        self.online.reset();
+        self.resume_session();
+    }
+
+    fn ask(&mut self, request: impl Future<Output = Result<Answer, ApiError>> + Send + 'static) {
+        self.online.view.error = None;
+        self.online.requests.spawn(request);
+    }
+
+    fn ask_with<F>(&mut self, request: impl FnOnce(AccountClient) -> F)
+    where
+        F: Future<Output = Result<Answer, ApiError>> + Send + 'static,
+    {
+        if let Some(api) = self.api() {
+            self.ask(request(api));
+        }
+    }
+
+    /// Kept apart from the profile's own games, whose files are being appended to.
+    fn keep_download(&mut self, game: GameId, bytes: &[u8]) {
+        let Some(log) = file::read(bytes).ok().filter(|log| log.id() == game) else {
+            return self.fail_online(ApiError::BadPairing);
+        };
+        let folder = self.profile.folder.join("downloads");
+        let path = folder.join(format!("{game}.wuzi"));
+        let saved = fs::create_dir_all(&folder)
+            .and_then(|()| disk::replace(&path, bytes, Durability::Synced));
+        self.report(saved.map_err(Problem::cannot_save(&path)));
+        let seat = log.header().seat_of(self.profile.identity.key());
+        (self.publish)(Update::Opened(TableView { seat, ..TableView::of(&log) }.into(), path));
+    }
+}
