@@ -2,8 +2,10 @@
 //! They need root, iproute2, nftables, Xvfb and xdotool, and never touch the machine's interfaces.
 
 mod lab;
+mod player;
 mod process;
 mod screen;
+mod server;
 
 use std::{
     path::PathBuf,
@@ -11,8 +13,10 @@ use std::{
 };
 
 pub use lab::{Host, Lab};
+pub use player::{Player, credentials};
 pub use process::Process;
 pub use screen::Screen;
+pub use server::{Server, Storage};
 
 /// Only ever waited out by a test that is failing.
 pub const PATIENCE: Duration = Duration::from_secs(90);

@@ -28,7 +28,8 @@ pub fn fifty_peers() {
     let bots: Vec<Process> =
         (0..PEERS).map(|number| lab.host(&format!("bot{number}")).run("bot")).collect();
     let ids: Vec<u32> = bots.iter().map(Process::id).collect();
-    std::thread::sleep(Duration::from_secs(5));
+    // Started all at once on two cores, they take a while over their 1,225 handshakes.
+    std::thread::sleep(Duration::from_secs(15));
     let timings = (0..3).map(|run| {
         let (host, start) = (lab.host(&format!("new{run}")), Instant::now());
         let mut newcomer = host.run("nearby --wait 60");

@@ -21,18 +21,27 @@ type Latest = Option<(Arc<View>, Instant)>;
 
 /// A client in this process, with its latest view and the time that it was published.
 pub struct Front {
-    client: Client,
+    pub client: Client,
     latest: Arc<(Mutex<Latest>, Condvar)>,
     _folder: TempDir,
 }
 
 impl Front {
     pub fn start(name: &str, join: Option<&Self>) -> Self {
+        Self::open(tempfile::tempdir().unwrap(), name, Options::default(), join)
+    }
+
+    pub fn logged_in(account: serde_json::Value) -> Self {
         let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("account.json"), account.to_string()).unwrap();
+        Self::open(folder, "online", Options::loopback(), None)
+    }
+
+    fn open(folder: TempDir, name: &str, options: Options, join: Option<&Self>) -> Self {
         let profile = Profile::open(Some(folder.path()), name.parse().ok().as_ref()).unwrap();
         let latest = Arc::<(Mutex<Latest>, Condvar)>::default();
         let shared = latest.clone();
-        let (client, view) = Client::start(profile, Options::default(), move |update| {
+        let (client, view) = Client::start(profile, options, move |update| {
             if let Update::View(view) = update {
                 *shared.0.lock().unwrap() = Some((view, Instant::now()));
                 shared.1.notify_all();

@@ -5,17 +5,21 @@ mod floor;
 mod hall;
 mod latency;
 mod launch;
+mod server;
 mod usage;
 
 use std::{process::Command, time::Duration};
 
-const BENCHMARKS: [(&str, fn()); 6] = [
+const BENCHMARKS: [(&str, fn()); 9] = [
     ("launch", launch::window),
     ("discovery", launch::discovery),
     ("drawing", drawing::full_board),
     ("latency", latency::moves),
     ("resume", hall::resume),
     ("hall", hall::fifty_peers),
+    ("tickets", server::tickets),
+    ("relay", server::relayed_games),
+    ("long-relay", server::long_relayed_game),
 ];
 const ISOLATED: &str = "WUZI_BENCH_ISOLATED";
 
@@ -25,7 +29,7 @@ fn main() -> anyhow::Result<()> {
         // What runs inside this process must not see the machine's own interfaces either.
         let mut isolated = Command::new("unshare");
         isolated
-            .args(["-n", "sh", "-c", "ip link set lo up && exec \"$@\"", "sh"])
+            .args(["-n", "sh", "-c", "ip link set lo up && ulimit -n 20000 && exec \"$@\"", "sh"])
             .env(ISOLATED, "1");
         anyhow::ensure!(
             isolated.arg(std::env::current_exe()?).args(names).status()?.success(),

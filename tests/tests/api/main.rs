@@ -1,0 +1,84 @@
+//! One suite for both databases, against real server processes on loopback.
+
+mod accounts;
+mod operation;
+mod results;
+mod tickets;
+
+use wuzi_client::{AccountClient, ApiError};
+use wuzi_tests::{Player, Server, Storage};
+
+pub struct Site {
+    server: Server,
+    api: AccountClient,
+    storage: Storage,
+}
+
+impl Site {
+    fn start(storage: Storage) -> Self {
+        let server = storage.serve("");
+        Self { api: client(&server), server, storage }
+    }
+
+    async fn players<const N: usize>(&self) -> [Player; N] {
+        let names: [String; N] = std::array::from_fn(|number| format!("player{number}"));
+        let players =
+            futures::future::join_all(names.iter().map(|name| Player::register(&self.api, name)))
+                .await;
+        players.try_into().ok().unwrap()
+    }
+}
+
+fn client(server: &Server) -> AccountClient {
+    AccountClient::new(server.url.parse().unwrap(), None).unwrap()
+}
+
+fn plain_http() -> reqwest::Client {
+    reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap()
+}
+
+#[track_caller]
+fn refusal<T: std::fmt::Debug>(result: Result<T, ApiError>) -> String {
+    match result {
+        Err(ApiError::Refused { status, code, .. }) => format!("{status} {code}"),
+        other => panic!("{other:?}"),
+    }
+}
+
+macro_rules! on_both_databases {
+    ($($module:ident :: $test:ident,)*) => {
+        mod sqlite {$(
+            #[tokio::test]
+            async fn $test() {
+                crate::$module::$test(crate::Site::start(crate::Storage::sqlite())).await;
+            }
+        )*}
+        mod postgres {$(
+            #[tokio::test]
+            #[ignore = "needs root and PostgreSQL"]
+            async fn $test() {
+                crate::$module::$test(crate::Site::start(crate::Storage::postgres())).await;
+            }
+        )*}
+    };
+}
+
+on_both_databases! {
+    accounts::an_account_lives_from_registration_to_deletion,
+    accounts::names_are_unique_and_passwords_long_enough,
+    accounts::guessing_is_limited_without_harm_to_the_owner,
+    accounts::an_operator_resets_and_bans,
+    tickets::the_two_oldest_on_the_same_terms_are_paired_and_the_lower_is_black,
+    tickets::a_ticket_is_one_per_account_and_can_be_cancelled,
+    tickets::friends_are_paired_with_each_other_only,
+    tickets::a_crowd_is_paired_exactly_once_and_in_order,
+    tickets::silence_expires_a_ticket_and_a_no_show_gives_the_other_their_place_back,
+    results::a_certified_log_is_ruled_on_and_rated_once,
+    results::a_cut_log_and_a_false_claim_change_nothing,
+    results::an_old_draw_consent_loses_by_a_fork,
+    results::strangers_and_other_servers_are_refused,
+    operation::malformed_requests_get_clear_refusals,
+    operation::the_status_page_metrics_and_description_tell_the_truth,
+    operation::https_is_served_and_checked,
+    operation::the_queue_survives_a_kill_and_a_shutdown_answers_its_polls,
+}
