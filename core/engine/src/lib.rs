@@ -3,9 +3,9 @@
 
 mod shape;
 
-use rand::{Rng, RngExt};
+use rand::{Rng, RngExt, seq::IndexedRandom};
 use shape::Shape;
-use wuzi_rules::{Colour, DIRECTIONS, Game, Point};
+use wuzi_rules::{Colour, DIRECTIONS, Game, Move, Point, Step, Verdict};
 
 /// Below `Threat::DoubleThree`, a point's worth varies by this share, so that play does too.
 const VARIETY: f64 = 0.2;
@@ -20,25 +20,35 @@ enum Threat {
     Five,
 }
 
-/// Chooses a point for the side to move, or nothing if the game is over.
-pub fn choose(game: &Game, random: &mut impl Rng) -> Option<Point> {
-    if game.ending().is_some() {
-        return None;
+/// Chooses what the seat to act does, or nothing if the game is over.
+pub fn choose(game: &Game, random: &mut impl Rng) -> Option<Move> {
+    if let Some(&choice) = game.choices().choose(random) {
+        // Looking one move ahead says little about which side of an opening is better.
+        return Some(Move::Choose(choice));
     }
     let own = game.colour_to_move();
     let centre = game.setup().size.centre();
-    game.board().empty_points().max_by_key(|&point| {
+    let legal =
+        game.board().empty_points().filter(|&point| game.check(game.move_at(point)).is_ok());
+    let best = legal.max_by_key(|&point| {
         let (attack, attack_worth) = assess(game, point, own);
         let (defence, defence_worth) = assess(game, point, own.other());
         // At equal threat, making one beats stopping one.
         let urgency = (attack, attack > Threat::None).max((defence, false));
         let distance = point.column.abs_diff(centre.column).max(point.row.abs_diff(centre.row));
         let worth = attack_worth + 0.8 * defence_worth + 4.0 / f64::from(distance.max(1));
-        (urgency, (worth * (1.0 + random.random_range(0.0..VARIETY)) * 1000.0) as u64)
-    })
+        // The stone that White picks from those on offer is Black's.
+        let worth = if matches!(game.step(), Step::Pick) { -worth } else { worth };
+        (urgency, (worth * (1.0 + random.random_range(0.0..VARIETY)) * 1000.0) as i64)
+    });
+    // Under Renju, every empty point may be forbidden.
+    best.map(|point| game.move_at(point)).or(game.check(Move::Pass).is_ok().then_some(Move::Pass))
 }
 
 fn assess(game: &Game, point: Point, colour: Colour) -> (Threat, f64) {
+    if let Some(Verdict::Forbidden(_)) = game.setup().rule.judge(game.board(), point, colour) {
+        return (Threat::None, 0.0);
+    }
     let shapes = DIRECTIONS.map(|direction| Shape::made_by(game, point, direction, colour));
     let count = |wanted| shapes.iter().filter(|&&shape| shape == wanted).count();
     let (fours, threes) = (count(Shape::Four), count(Shape::OpenThree));
@@ -59,7 +69,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use rand::{SeedableRng, rngs::StdRng, seq::IteratorRandom};
-    use wuzi_rules::{Ending, Move, Rule, Setup, Size};
+    use wuzi_rules::{Ending, Opening, Rule, Setup, Size};
 
     use super::*;
 
@@ -106,16 +116,32 @@ mod tests {
     }
 
     #[test]
+    fn it_plays_every_rule_and_opening_legally_to_the_end() {
+        for (seed, (rule, opening)) in (0..)
+            .zip(Rule::ALL.into_iter().flat_map(|rule| Opening::ALL.map(|opening| (rule, opening))))
+        {
+            let mut random = StdRng::seed_from_u64(seed);
+            let mut game = Game::new(Setup { rule, opening, size: Size::MIN, passing: false });
+            while let Some(action) = choose(&game, &mut random) {
+                game.play(action).unwrap();
+            }
+            assert!(game.ending().is_some());
+        }
+    }
+
+    #[test]
     fn it_beats_random_play_with_legal_moves() {
         for seed in 0..10 {
             let mut random = StdRng::seed_from_u64(seed);
             let mut game = Game::new(Setup { size: Size::MIN, ..Setup::default() });
             while game.ending().is_none() {
-                let point = match game.colour_to_move() {
-                    Colour::Black => game.board().empty_points().choose(&mut random),
+                let action = match game.colour_to_move() {
+                    Colour::Black => {
+                        game.board().empty_points().choose(&mut random).map(Move::Place)
+                    }
                     Colour::White => choose(&game, &mut random),
                 };
-                game.play(Move::Place(point.unwrap())).unwrap();
+                game.play(action.unwrap()).unwrap();
             }
             assert!(matches!(game.ending(), Some(Ending::Five { winner: Colour::White, .. })));
             assert_eq!(choose(&game, &mut random), None);

@@ -1,4 +1,4 @@
-use wuzi_rules::{Colour, Game, Point};
+use wuzi_rules::{Colour, Game, Point, Rule};
 
 /// What one stone makes along one line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,7 +19,8 @@ pub(crate) enum Shape {
 enum Cell {
     Empty,
     Own,
-    Blocked,
+    Other,
+    Edge,
 }
 
 /// Five cells each way: four that can share a five with the stone, and one that can spoil it.
@@ -34,17 +35,21 @@ impl Shape {
                 _ if index == REACH => Cell::Own,
                 Some(None) => Cell::Empty,
                 Some(Some(stone)) if stone == colour => Cell::Own,
-                _ => Cell::Blocked,
+                Some(Some(_)) => Cell::Other,
+                None => Cell::Edge,
             }
         });
 
         // For each span of five that could still win: its stones, and its gaps as a bit mask.
         let spans = line.windows(7).enumerate().filter_map(|(start, padded)| {
             let span = &padded[1..6];
-            let too_long = !setup.rule.wins(6) && [padded[0], padded[6]].contains(&Cell::Own);
+            let too_long =
+                !setup.rule.allows_overline(colour) && [padded[0], padded[6]].contains(&Cell::Own);
             let gaps = (start..).zip(span).filter(|(_, cell)| **cell == Cell::Empty);
             let gaps = gaps.fold(0u16, |mask, (index, _)| mask | 1 << index);
-            (!too_long && !span.contains(&Cell::Blocked)).then_some((5 - gaps.count_ones(), gaps))
+            let is_boxed = setup.rule == Rule::Caro && [padded[0], padded[6]] == [Cell::Other; 2];
+            (!too_long && !is_boxed && !span.contains(&Cell::Other) && !span.contains(&Cell::Edge))
+                .then_some((5 - gaps.count_ones(), gaps))
         });
         let Some((stones, gaps)) = spans.clone().max() else { return Self::Dead };
         // A shape is open when it can be completed in more than one way.

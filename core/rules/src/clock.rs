@@ -107,8 +107,13 @@ impl Clocks {
         self.renew_move_limit(seat.other());
     }
 
-    pub fn charge_move(&mut self, seat: Seat, spent: Duration) {
+    /// Takes time for a step after which `next` is to act. In an opening a seat may take several in
+    /// a row, and only the last earns anything.
+    pub fn charge_step(&mut self, seat: Seat, spent: Duration, next: Seat) {
         self.charge(seat, spent);
+        if next == seat {
+            return;
+        }
         self.renew_move_limit(seat);
         if let TimeControl::Fischer { increment_seconds, .. } = self.control {
             let increment = Duration::from_secs(increment_seconds.into());
@@ -138,7 +143,7 @@ mod tests {
     #[test]
     fn only_a_move_earns_the_increment() {
         let mut clocks = clocks("5+3");
-        clocks.charge_move(Seat::First, seconds(10));
+        clocks.charge_step(Seat::First, seconds(10), Seat::Second);
         clocks.charge(Seat::Second, seconds(10));
         assert_eq!(Seat::BOTH.map(|s| clocks.left(s)), [Some(seconds(293)), Some(seconds(290))]);
     }
@@ -148,7 +153,7 @@ mod tests {
         let mut clocks = clocks("30/move");
         clocks.charge(Seat::First, seconds(20));
         assert!(clocks.runs_out(Seat::First, seconds(10)));
-        clocks.charge_move(Seat::Second, seconds(29));
+        clocks.charge_step(Seat::Second, seconds(29), Seat::First);
         assert_eq!(Seat::BOTH.map(|s| clocks.left(s)), [Some(seconds(30)); 2]);
     }
 

@@ -2,7 +2,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, Colour, DIRECTIONS, Point, Setup};
+use crate::{
+    Board, Choice, Colour, Foul, Point, Rule, Setup, Step, Verdict, judge,
+    opening::{MAX_DECLARED, Script},
+    symmetry::shape,
+};
 
 /// A player's place at the table. Clocks and results belong to seats, because an opening rule can
 /// swap colours.
@@ -44,13 +48,14 @@ impl<T> std::ops::IndexMut<Seat> for [T; 2] {
 pub enum Move {
     Place(Point),
     Pass,
+    Choose(Choice),
 }
 
 impl Move {
     pub fn point(self) -> Option<Point> {
         match self {
             Self::Place(point) => Some(point),
-            Self::Pass => None,
+            Self::Pass | Self::Choose(_) => None,
         }
     }
 }
@@ -60,6 +65,7 @@ impl fmt::Display for Move {
         match self {
             Self::Place(point) => point.fmt(f),
             Self::Pass => f.write_str("pass"),
+            Self::Choose(choice) => choice.fmt(f),
         }
     }
 }
@@ -76,6 +82,16 @@ pub enum Refusal {
     GameOver,
     #[error("there are not that many moves to take back")]
     NothingToUndo,
+    #[error("{0} is forbidden to Black: it makes {1}")]
+    Forbidden(Point, Foul),
+    #[error("nobody may pass in the opening")]
+    EarlyPass,
+    #[error("the opening rule allows no stone on {0}")]
+    OutsideZone(Point),
+    #[error("{0} is the same as an earlier offer, turned or mirrored")]
+    Symmetrical(Point),
+    #[error("the opening rule asks for something else now")]
+    WrongStep,
 }
 
 /// How the moves themselves ended a game.
@@ -95,12 +111,29 @@ pub struct Game {
     setup: Setup,
     board: Board,
     moves: Vec<Move>,
+    black: Seat,
+    /// What is left of the opening.
+    script: Script,
+    /// How many of the moves were the opening's.
+    opening_moves: usize,
+    offers: Vec<Point>,
+    offers_due: usize,
     ending: Option<Ending>,
 }
 
 impl Game {
     pub fn new(setup: Setup) -> Self {
-        Self { setup, board: Board::new(setup.size), moves: Vec::new(), ending: None }
+        Self {
+            setup,
+            board: Board::new(setup.size),
+            moves: Vec::new(),
+            black: Seat::First,
+            script: setup.opening.script(),
+            opening_moves: 0,
+            offers: Vec::new(),
+            offers_due: 0,
+            ending: None,
+        }
     }
 
     pub fn setup(&self) -> Setup {
@@ -111,6 +144,7 @@ impl Game {
         &self.board
     }
 
+    /// The stones and passes, which alternate from Black.
     pub fn moves(&self) -> &[Move] {
         &self.moves
     }
@@ -119,43 +153,83 @@ impl Game {
         self.ending.as_ref()
     }
 
+    pub fn step(&self) -> Step {
+        self.script.first().map_or(Step::Play, |(_, step)| *step)
+    }
+
+    /// The fifth moves on offer, and how many there are to be.
+    pub fn offers(&self) -> (&[Point], usize) {
+        (&self.offers, self.offers_due)
+    }
+
+    /// The colour of the next stone, which in an opening need not be that of its player.
     pub fn colour_to_move(&self) -> Colour {
         if self.moves.len().is_multiple_of(2) { Colour::Black } else { Colour::White }
     }
 
     pub fn seat_to_act(&self) -> Seat {
-        self.seat_of(self.colour_to_move())
+        self.seat_of(self.script.first().map_or(self.colour_to_move(), |(colour, _)| *colour))
     }
 
     pub fn colour_of(&self, seat: Seat) -> Colour {
-        if seat == self.seat_of(Colour::Black) { Colour::Black } else { Colour::White }
+        if seat == self.black { Colour::Black } else { Colour::White }
     }
 
     pub fn seat_of(&self, colour: Colour) -> Seat {
-        match colour {
-            Colour::Black => Seat::First,
-            Colour::White => Seat::Second,
+        if colour == Colour::Black { self.black } else { self.black.other() }
+    }
+
+    /// What choosing this point means now.
+    pub fn move_at(&self, point: Point) -> Move {
+        if self.step() == Step::Offer {
+            Move::Choose(Choice::Offer(point))
+        } else {
+            Move::Place(point)
+        }
+    }
+
+    /// The legal choices that name no point.
+    pub fn choices(&self) -> Vec<Choice> {
+        match self.step() {
+            Step::Decide(third) => [Choice::Keep, Choice::Swap].into_iter().chain(third).collect(),
+            Step::Declare => (1..=MAX_DECLARED).map(Choice::Declare).collect(),
+            _ => Vec::new(),
         }
     }
 
     pub fn check(&self, action: Move) -> Result<(), Refusal> {
-        match action {
-            _ if self.ending.is_some() => Err(Refusal::GameOver),
-            Move::Pass if !self.setup.passing => Err(Refusal::PassingOff),
-            Move::Place(point) if !self.setup.size.contains(point) => Err(Refusal::OffBoard(point)),
-            Move::Place(point) if self.board.get(point).is_some() => Err(Refusal::Occupied(point)),
-            Move::Pass | Move::Place(_) => Ok(()),
+        if self.ending.is_some() {
+            return Err(Refusal::GameOver);
+        }
+        match (action, self.step()) {
+            (Move::Pass, _) => self.check_pass(),
+            (Move::Place(point), Step::Play) => self.check_stone(point),
+            (Move::Place(point), Step::Place(zone)) if zone.contains(point, self.setup.size) => {
+                self.check_stone(point)
+            }
+            (Move::Place(point), Step::Pick) if self.offers.contains(&point) => Ok(()),
+            (Move::Place(point), Step::Place(_) | Step::Pick) => Err(Refusal::OutsideZone(point)),
+            (Move::Choose(Choice::Offer(point)), Step::Offer) => self.check_offer(point),
+            (Move::Choose(choice), _) if self.choices().contains(&choice) => Ok(()),
+            _ => Err(Refusal::WrongStep),
         }
     }
 
-    /// Plays for the side to move. A refused move changes nothing.
+    /// Acts for the seat whose turn it is. A refused move changes nothing.
     pub fn play(&mut self, action: Move) -> Result<(), Refusal> {
         self.check(action)?;
-        self.ending = match action {
-            Move::Pass => (self.moves.last() == Some(&Move::Pass)).then_some(Ending::TwoPasses),
+        let is_opening = !self.script.is_empty();
+        match action {
+            Move::Choose(choice) => self.choose(choice),
+            Move::Pass => {
+                self.ending = (self.moves.last() == Some(&Move::Pass)).then_some(Ending::TwoPasses);
+                self.moves.push(action);
+            }
             Move::Place(point) => self.place(point),
-        };
-        self.moves.push(action);
+        }
+        if is_opening {
+            self.opening_moves = self.moves.len();
+        }
         Ok(())
     }
 
@@ -164,42 +238,90 @@ impl Game {
         if self.seat_to_act() == seat { 2 } else { 1 }
     }
 
-    /// Takes back the last `plies` moves, an ending included.
+    /// Takes back the last `plies` moves, an ending included, but never any of the opening's.
     pub fn undo(&mut self, plies: usize) -> Result<(), Refusal> {
-        let kept = self.moves.len().checked_sub(plies).filter(|_| plies > 0);
-        for point in self.moves.drain(kept.ok_or(Refusal::NothingToUndo)?..).filter_map(Move::point)
-        {
+        if plies == 0 || plies > self.moves.len() - self.opening_moves {
+            return Err(Refusal::NothingToUndo);
+        }
+        for point in self.moves.drain(self.moves.len() - plies..).filter_map(Move::point) {
             self.board.set(point, None);
         }
         self.ending = None;
         Ok(())
     }
 
-    /// Whether the last move made six or more in a row and did not win by it.
-    pub fn last_move_is_idle_overline(&self) -> bool {
-        let Some(point) = self.moves.last().and_then(|last| last.point()) else { return false };
-        let colour = self.colour_to_move().other();
-        self.ending.is_none() && self.rows_through(point, colour).any(|row| row.len() > 5)
+    /// The length of a row of five or more that the last stone made without winning.
+    pub fn idle_row(&self) -> Option<usize> {
+        let point = self.moves.last()?.point().filter(|_| self.ending.is_none())?;
+        let rows = judge::lines(&self.board, point, self.colour_to_move().other())
+            .map(|line| line.row_length());
+        rows.into_iter().filter(|&length| length >= 5).max()
     }
 
-    fn place(&mut self, point: Point) -> Option<Ending> {
-        let colour = self.colour_to_move();
-        self.board.set(point, Some(colour));
-        let mut stones: Vec<Point> = self
-            .rows_through(point, colour)
-            .filter(|row| self.setup.rule.wins(row.len()))
-            .flatten()
-            .collect();
-        stones.sort();
-        stones.dedup();
-        if stones.is_empty() {
-            self.board.is_full().then_some(Ending::FullBoard)
+    fn check_pass(&self) -> Result<(), Refusal> {
+        let is_early =
+            self.step() != Step::Play || (self.setup.rule == Rule::Renju && self.moves.len() < 3);
+        let can_place = || self.board.empty_points().any(|point| self.check_stone(point).is_ok());
+        if is_early {
+            Err(Refusal::EarlyPass)
+        } else if !self.setup.passing && can_place() {
+            Err(Refusal::PassingOff)
         } else {
-            Some(Ending::Five { winner: colour, stones })
+            Ok(())
         }
     }
 
-    fn rows_through(&self, point: Point, colour: Colour) -> impl Iterator<Item = Vec<Point>> {
-        DIRECTIONS.into_iter().map(move |way| self.board.row_through(point, way, colour))
+    fn check_stone(&self, point: Point) -> Result<(), Refusal> {
+        if !self.setup.size.contains(point) {
+            return Err(Refusal::OffBoard(point));
+        }
+        match (
+            self.board.get(point),
+            self.setup.rule.judge(&self.board, point, self.colour_to_move()),
+        ) {
+            (Some(_), _) => Err(Refusal::Occupied(point)),
+            (None, Some(Verdict::Forbidden(foul))) => Err(Refusal::Forbidden(point, foul)),
+            (None, _) => Ok(()),
+        }
+    }
+
+    fn check_offer(&self, point: Point) -> Result<(), Refusal> {
+        self.check_stone(point)?;
+        let shape_with =
+            |fifth| shape(&self.board.stones().chain([(fifth, Colour::Black)]).collect::<Vec<_>>());
+        let new = shape_with(point);
+        if self.offers.iter().any(|&offer| shape_with(offer) == new) {
+            Err(Refusal::Symmetrical(point))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn choose(&mut self, choice: Choice) {
+        match choice {
+            Choice::Swap => self.black = self.black.other(),
+            Choice::OfferTen => self.offers_due = 10,
+            Choice::Declare(count) => self.offers_due = count.into(),
+            Choice::Offer(point) => self.offers.push(point),
+            Choice::Keep | Choice::AddTwo => {}
+        }
+        if self.step() != Step::Offer || self.offers.len() == self.offers_due {
+            self.script = choice.branch().unwrap_or(&self.script[1..]);
+        }
+    }
+
+    fn place(&mut self, point: Point) {
+        let (rule, colour) = (self.setup.rule, self.colour_to_move());
+        self.board.set(point, Some(colour));
+        self.moves.push(Move::Place(point));
+        self.script = self.script.get(1..).unwrap_or_default();
+        self.offers.clear();
+        self.ending = match rule.judge(&self.board, point, colour) {
+            Some(Verdict::Five) => Some(Ending::Five {
+                winner: colour,
+                stones: rule.explain(&self.board, point, colour),
+            }),
+            _ => self.board.is_full().then_some(Ending::FullBoard),
+        };
     }
 }

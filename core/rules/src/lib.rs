@@ -4,11 +4,17 @@
 mod board;
 mod clock;
 mod game;
+mod judge;
+mod opening;
 mod point;
 mod setup;
+mod symmetry;
 
 pub use board::{Board, Colour, DIRECTIONS};
 pub use clock::{BadTimeControl, Clocks, TimeControl};
 pub use game::{Ending, Game, Move, Refusal, Seat};
+pub use judge::{Foul, Verdict};
+pub use opening::{Choice, Opening, Step, UnknownOpening, Zone};
 pub use point::{BadPoint, Point};
-pub use setup::{BadSize, Opening, Rule, Setup, Size, UnknownRule};
+pub use setup::{BadSize, Rule, Setup, Size, UnknownRule};
+pub use symmetry::NamedOpening;

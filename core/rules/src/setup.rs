@@ -2,7 +2,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Point;
+use crate::{Opening, Point};
 
 /// What wins. The order of variants is part of the log format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -13,18 +13,14 @@ pub enum Rule {
     Freestyle,
     /// Exactly five: a longer row is legal and wins nothing.
     Standard,
+    /// Black needs exactly five, and may make no overline, double four or double three.
+    Renju,
+    /// Five or more, but a five between two opposing stones wins nothing. The edge does not block.
+    Caro,
 }
 
 impl Rule {
-    pub const ALL: [Self; 2] = [Self::Freestyle, Self::Standard];
-
-    /// Whether an unbroken row of this length wins.
-    pub fn wins(self, length: usize) -> bool {
-        match self {
-            Self::Freestyle => length >= 5,
-            Self::Standard => length == 5,
-        }
-    }
+    pub const ALL: [Self; 4] = [Self::Freestyle, Self::Standard, Self::Renju, Self::Caro];
 }
 
 impl fmt::Display for Rule {
@@ -32,12 +28,14 @@ impl fmt::Display for Rule {
         f.write_str(match self {
             Self::Freestyle => "freestyle",
             Self::Standard => "standard",
+            Self::Renju => "renju",
+            Self::Caro => "caro",
         })
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the rules are freestyle and standard")]
+#[error("the rules are freestyle, standard, renju and caro")]
 pub struct UnknownRule;
 
 impl FromStr for Rule {
@@ -51,17 +49,8 @@ impl FromStr for Rule {
     }
 }
 
-/// How the first stones are placed. The order of variants is part of the log format.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Opening {
-    /// The first seat plays black, anywhere.
-    #[default]
-    Free,
-}
-
 /// The number of lines along each side of the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "u8", into = "u8")]
 pub struct Size(u8);
 
@@ -83,6 +72,14 @@ impl Size {
 
     pub fn centre(self) -> Point {
         Point::new(self.0 / 2, self.0 / 2)
+    }
+
+    /// Whether the board has a dot there.
+    pub fn is_star(self, point: Point) -> bool {
+        let inset = if self.0 < 12 { 2 } else { 3 };
+        let is_corner =
+            [point.column, point.row].iter().all(|&at| at == inset || at == self.0 - 1 - inset);
+        is_corner || (self.0 % 2 == 1 && point == self.centre())
     }
 
     /// Every point, row by row from the bottom left.

@@ -39,9 +39,9 @@ fn six_in_a_row_wins_only_in_freestyle() {
     let (freestyle, standard) =
         (after_row(Rule::Freestyle, diagram), after_row(Rule::Standard, diagram));
     assert_eq!(winner(&freestyle), Some(Colour::Black));
-    assert!(!freestyle.last_move_is_idle_overline());
+    assert_eq!(freestyle.idle_row(), None);
     assert_eq!(winner(&standard), None);
-    assert!(standard.last_move_is_idle_overline());
+    assert_eq!(standard.idle_row(), Some(6));
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn rules_agree_with_a_brute_force_referee_at_every_size() {
                 assert_eq!(drawn, expected.is_none() && points.is_empty());
                 wins += usize::from(expected.is_some());
                 full_boards += usize::from(drawn);
-                overlines += usize::from(game.last_move_is_idle_overline());
+                overlines += usize::from(game.idle_row().is_some());
             }
         }
     }

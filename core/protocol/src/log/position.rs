@@ -64,7 +64,7 @@ impl Position {
             (_, true) => return Err(Invalid::OutOfTime),
             (Action::Move(action), false) => {
                 self.game.play(*action)?;
-                self.clocks.charge_move(writer, spent);
+                self.clocks.charge_step(writer, spent, self.game.seat_to_act());
                 self.end = ending_of(&self.game);
             }
             (Action::Agreed(consent), false) => {

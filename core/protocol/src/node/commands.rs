@@ -129,7 +129,11 @@ impl Node {
     }
 
     fn say(&mut self, game: GameId, text: ChatText) -> Result<(), Denied> {
-        let (name, by_spectator) = (self.hall.name().clone(), self.table(game).is_none());
+        let seated = self.table(game).map(|index| &self.tables[index].game);
+        let name = seated
+            .map_or(self.hall.name(), |own| &own.log().header().players[own.seat()].name)
+            .clone();
+        let by_spectator = seated.is_none();
         let line = ChatLine { author: self.key, name, text: text.shown(), by_spectator };
         let now = self.now;
         self.chat_mut(game).ok_or(Denied::Gone)?.write(line, text, now)

@@ -26,7 +26,7 @@ pub fn forge(world: &mut World, cheat: usize, game: GameId) -> Option<(Log, Item
         1 => offered_at.unwrap_or(items.len()),
         _ => random.random_range(2..=items.len()),
     };
-    let log = log_of(&items[..kept]);
+    let log = if kept == items.len() { peer.disk[&game].log() } else { log_of(&items[..kept]) };
     let (seat, position) = (log.header().seat_of(peer.key)?, log.position());
     let entry = |action| {
         let entry = Entry { seq: position.seq + 1, after: position.head, action, spent_ms: 1 };

@@ -6,8 +6,9 @@ use wuzi_protocol::{
     wire::Message,
 };
 use wuzi_rules::{
-    Move,
+    Move, Opening,
     Seat::{self, First, Second},
+    Setup, Step,
 };
 
 use crate::{
@@ -257,4 +258,29 @@ fn rubbish_is_named_and_soon_ends_the_link() {
     assert_eq!(world.peers[0].notices[0], Notice::ItemRefused { from, reason: Invalid::OtherGame });
     assert_eq!(world.drops, [(0, Effect::Drop { peer: from, reason: DropReason::Abusive })]);
     assert_eq!(world.table(0).position, before.position);
+}
+
+/// The number of ways through the rest of an opening, each played by two nodes from the start.
+fn walk(terms: Terms, taken: &[Move]) -> usize {
+    let mut world = World::in_game(2, terms);
+    for &action in taken {
+        world.act(usize::from(!world.table(0).is_my_turn()), Act::Play(action)).unwrap();
+    }
+    let (game, mover) = (world.table(0).position.game, usize::from(!world.table(0).is_my_turn()));
+    assert_eq!(world.table(1).position.game, game);
+    assert!(world.act(mover, Act::Offer(OfferKind::Takeback)).is_err());
+    if game.step() == Step::Play {
+        return 1;
+    }
+    let stone =
+        game.board().empty_points().map(|at| game.move_at(at)).find(|&at| game.check(at).is_ok());
+    let onward = game.choices().into_iter().map(Move::Choose).chain(stone);
+    onward.map(|action| walk(terms, &[taken, &[action]].concat())).sum()
+}
+
+#[test]
+fn two_nodes_walk_every_branch_of_every_opening() {
+    let terms =
+        |opening| Terms { setup: Setup { opening, ..Setup::default() }, ..Terms::default() };
+    assert_eq!(Opening::ALL.map(|opening| walk(terms(opening), &[])), [1, 1, 4, 32, 40]);
 }

@@ -16,7 +16,7 @@ use wuzi_protocol::{
     log::{Item, Log, Reason, StatementKind},
     wire::Message,
 };
-use wuzi_rules::{Move, Seat, Setup, Size};
+use wuzi_rules::{Colour, Move, Opening, Rule, Seat, Setup, Size};
 
 use crate::{
     cheat,
@@ -40,7 +40,14 @@ impl Simulation {
         let mut world = World::new(3 + usize::from(seed.is_multiple_of(4)), seed);
         let random = &mut world.random;
         let clock = ["none", "none", "1+1", "20/move"].choose(random).unwrap().parse().unwrap();
-        let setup = Setup { size: Size::MIN, ..Setup::default() };
+        let opening =
+            if random.random() { Opening::Free } else { *Opening::ALL.choose(random).unwrap() };
+        let setup = Setup {
+            size: Size::MIN,
+            rule: *Rule::ALL.choose(random).unwrap(),
+            opening,
+            passing: true,
+        };
         world.faults = Faults {
             max_delay_ms: *[2, 50, 400].choose(random).unwrap(),
             loss: *[0.0, 0.01, 0.03].choose(random).unwrap(),
@@ -297,9 +304,16 @@ impl Simulation {
 
 /// Fills the board from opposite ends, so that five comes soon.
 fn next_stone(table: &TableView) -> Act {
-    let mut empty = table.position.game.board().empty_points();
-    let point = if table.seat == Some(Seat::First) { empty.next() } else { empty.last() };
-    Act::Play(point.map_or(Move::Pass, Move::Place))
+    let game = &table.position.game;
+    let (choices, lot) = (game.choices(), usize::from(table.position.head.0[0]));
+    let mut legal =
+        game.board().empty_points().map(|at| game.move_at(at)).filter(|&at| game.check(at).is_ok());
+    let stone = if game.colour_to_move() == Colour::Black { legal.next() } else { legal.last() };
+    Act::Play(
+        stone
+            .or(lot.checked_rem(choices.len()).map(|at| Move::Choose(choices[at])))
+            .unwrap_or(Move::Pass),
+    )
 }
 
 fn seeds() -> Range<u64> {

@@ -1,6 +1,6 @@
 //! Real nodes joined by a simulated network, disk and clock. One seed decides everything.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{cell::RefCell, collections::BTreeMap, time::Duration};
 
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use wuzi_protocol::{
@@ -16,11 +16,18 @@ pub struct StoredGame {
     pub items: Vec<Item>,
     pub archived: bool,
     turn: Option<TurnStart>,
+    /// Signatures take most of a run, so each stored one is checked once.
+    verified: RefCell<Option<Log>>,
 }
 
 impl StoredGame {
     pub fn log(&self) -> Log {
-        log_of(&self.items)
+        let mut verified = self.verified.borrow_mut();
+        let log = verified.get_or_insert_with(|| log_of(&self.items[..1]));
+        for item in &self.items[log.items().len()..] {
+            log.insert(item).expect("only valid items are stored");
+        }
+        log.clone()
     }
 }
 

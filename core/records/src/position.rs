@@ -1,0 +1,61 @@
+use wuzi_rules::{Board, Colour, Move, Point, Verdict};
+
+use crate::{NodeId, Record};
+
+/// The first stone that decided a game. A record may play on after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct End {
+    pub winner: Colour,
+    pub verdict: Verdict,
+    pub stones: Vec<Point>,
+}
+
+/// What the rules make of a line of play. In a record, a forbidden move is played, and loses.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub board: Board,
+    pub moves: Vec<Move>,
+    pub to_move: Colour,
+    pub end: Option<End>,
+}
+
+impl Record {
+    pub fn position(&self, node: NodeId) -> Position {
+        self.replay(self.path_to(node))
+    }
+
+    /// The position at the end of the main line.
+    pub fn final_position(&self) -> Position {
+        self.replay(self.line_from(Self::ROOT))
+    }
+
+    fn replay(&self, line: impl IntoIterator<Item = NodeId>) -> Position {
+        let mut at = Position {
+            board: Board::new(self.size),
+            moves: Vec::new(),
+            to_move: Colour::Black,
+            end: None,
+        };
+        for node in line {
+            if let Some(notes) = self.notes(node) {
+                notes.setup.iter().for_each(|&(point, stone)| at.board.set(point, stone));
+                at.to_move = notes.to_move.unwrap_or(at.to_move);
+            }
+            let Some((colour, action)) = self.step(node) else { continue };
+            at.moves.push(action);
+            at.to_move = colour.other();
+            let Some(point) = action.point().filter(|&point| self.size.contains(point)) else {
+                continue;
+            };
+            if at.end.is_none() {
+                at.end = self.rule().judge(&at.board, point, colour).map(|verdict| End {
+                    winner: if verdict == Verdict::Five { colour } else { colour.other() },
+                    verdict,
+                    stones: self.rule().explain(&at.board, point, colour),
+                });
+            }
+            at.board.set(point, Some(colour));
+        }
+        at
+    }
+}
