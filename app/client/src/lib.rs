@@ -2,6 +2,7 @@
 //! network and the disk are on a thread of their own.
 
 mod account;
+mod archive;
 mod clock;
 mod local;
 mod net;
@@ -12,18 +13,23 @@ mod worker;
 use std::{io, path::PathBuf, sync::Arc, thread::JoinHandle};
 
 pub use account::{AccountClient, ApiError, OnlineCommand, OnlineView, Search, ServerAddress};
+pub use archive::{
+    ArchiveCommand, ArchiveView, Contents, GameRef, ImportReport, Listed, OpenError, Source,
+    Volume, read_games,
+};
 pub use clock::now;
 pub use local::{LocalCommand, LocalGame};
 pub use net::{
     BadDestination, Checkup, DEFAULT_PORT, Destination, Finding, Interface, InterfaceKind,
     Invitation, PeerCheck, Transport, interface_names, peer_id,
 };
+pub use profile::disk::export;
 pub use profile::{
     Language, Problem, Profile, ProfileError, ReadError, Record, Settings, Summary, read_log,
 };
 use tokio::sync::mpsc;
 pub use view::{Joining, Mismatch, Neighbour, Table, View};
-use wuzi_protocol::{Denied, GameId, Malformed, Name, Notice, PlayerKey, Role, TableView, Terms};
+use wuzi_protocol::{Denied, Malformed, Name, Notice, PlayerKey, Role, Terms};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -57,8 +63,7 @@ pub enum Command {
     Join(Destination),
     /// Tries every known player again, and after a few seconds puts a [`Checkup`] in the view.
     CheckNetwork,
-    /// Reads a finished game, which comes back as [`Update::Opened`].
-    Open(GameId),
+    Archive(ArchiveCommand),
     /// Drops the first of the view's problems.
     DismissProblem,
 }
@@ -78,6 +83,12 @@ impl From<LocalCommand> for Command {
 impl From<OnlineCommand> for Command {
     fn from(command: OnlineCommand) -> Self {
         Self::Online(command)
+    }
+}
+
+impl From<ArchiveCommand> for Command {
+    fn from(command: ArchiveCommand) -> Self {
+        Self::Archive(command)
     }
 }
 
@@ -108,8 +119,9 @@ pub enum Update {
     Denied(Denied),
     /// A peer was dropped for a frame that is no message.
     Rubbish(PlayerKey, Malformed),
-    /// A stored game, and its file.
-    Opened(Box<TableView>, PathBuf),
+    Opened(Result<Contents, OpenError>),
+    Imported(ImportReport),
+    Saved(PathBuf),
     LoggedIn,
     PasswordChanged,
     OnlineFailed(ApiError),

@@ -7,6 +7,7 @@ use wuzi_protocol::{
     RunningClock, Time,
     log::{Reason, ending_of},
 };
+use wuzi_records::{Info, Record, Score};
 use wuzi_rules::{Clocks, Game, Move, Refusal, Seat, Setup, TimeControl};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +25,7 @@ pub enum LocalCommand {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Stored {
+    started: Time,
     setup: Setup,
     clock: TimeControl,
     /// Each with the milliseconds that it took.
@@ -62,7 +64,8 @@ impl LocalGame {
     pub(crate) const FILE: &str = "local-game.json";
 
     pub(crate) fn new(setup: Setup, clock: TimeControl, now: Time) -> Self {
-        let stored = Stored { setup, clock, moves: Vec::new(), spent_ms: 0, declared: None };
+        let stored =
+            Stored { started: now, setup, clock, moves: Vec::new(), spent_ms: 0, declared: None };
         Self { stored, game: Game::new(setup), running_since: Some(now) }
     }
 
@@ -75,6 +78,17 @@ impl LocalGame {
         self.stored.declared.or_else(|| ending_of(&self.game))
     }
 
+    pub fn record(&self) -> Record {
+        let score = self.end().map(|(winner, _)| {
+            winner.map_or(Score::Draw, |seat| Score::Win(self.game.colour_of(seat)))
+        });
+        Record::of_game(&self.game, Info { score, ..Info::default() })
+    }
+
+    pub(crate) fn started(&self) -> Time {
+        self.stored.started
+    }
+
     pub fn can_undo(&self) -> bool {
         self.stored.declared.is_some() || !self.stored.moves.is_empty()
     }
@@ -82,8 +96,12 @@ impl LocalGame {
     /// As they stood when the running clock was last started.
     pub fn clocks(&self) -> Clocks {
         let mut clocks = Clocks::new(self.stored.clock);
-        for (&seat, (_, spent)) in Seat::BOTH.iter().cycle().zip(&self.stored.moves) {
-            clocks.charge_move(seat, Duration::from_millis(*spent));
+        let mut game = Game::new(self.stored.setup);
+        for &(action, spent) in &self.stored.moves {
+            let seat = game.seat_to_act();
+            // Every stored move was legal when it was played or loaded.
+            let _ = game.play(action);
+            clocks.charge_step(seat, Duration::from_millis(spent), game.seat_to_act());
         }
         clocks.charge(self.game.seat_to_act(), Duration::from_millis(self.stored.spent_ms));
         clocks
@@ -117,8 +135,9 @@ impl LocalGame {
             LocalCommand::SetPaused(paused) => self.running_since = (!paused).then_some(now),
             LocalCommand::Undo => {
                 if self.stored.declared.take().is_none() {
-                    self.game.undo(1)?;
-                    self.stored.moves.pop();
+                    // By replaying, since here even the opening's choices can be undone.
+                    self.stored.moves.pop().ok_or(Refusal::NothingToUndo)?;
+                    *self = self.stored.clone().try_into()?;
                 }
                 self.stored.spent_ms = 0;
                 self.running_since = Some(now);

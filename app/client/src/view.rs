@@ -5,7 +5,8 @@ use std::{path::PathBuf, sync::Arc};
 use wuzi_protocol::{HallView, Name, PlayerKey, Status, TableView};
 
 use crate::{
-    Checkup, Interface, Invitation, LocalGame, OnlineView, Problem, Record, Settings, Summary,
+    ArchiveView, Checkup, Interface, Invitation, LocalGame, OnlineView, Problem, Record, Settings,
+    Summary,
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +20,7 @@ pub struct View {
     pub nearby: Vec<Neighbour>,
     pub tables: Vec<Table>,
     pub online: OnlineView,
+    pub archive: ArchiveView,
     pub local: Option<LocalGame>,
     /// Oldest first.
     pub finished: Arc<Vec<Summary>>,

@@ -4,7 +4,7 @@ use clap::{Args, Parser};
 use wuzi_client::{Options, Profile};
 use wuzi_protocol::Name;
 
-use crate::commands::{bot, doctor, nearby, verify, watch};
+use crate::commands::{bot, doctor, nearby, show, verify, watch};
 
 /// Gomoku with the people around you. With no command, opens the window.
 #[derive(Parser)]
@@ -12,6 +12,8 @@ use crate::commands::{bot, doctor, nearby, verify, watch};
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Option<Subcommand>,
+    /// A game record to open, in the window that is running if there is one
+    pub(crate) file: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) player: PlayerArgs,
 }
@@ -28,6 +30,10 @@ pub(crate) enum Subcommand {
     Doctor(doctor::Options),
     /// Check every signature in a game log and replay its moves
     Verify(verify::Options),
+    /// Draw each game in these files, with what the rules make of it
+    Show(show::Options),
+    /// Write a file's games in the format that the new name's extension stands for
+    Convert(show::ConvertOptions),
 }
 
 #[derive(Args)]
@@ -35,7 +41,7 @@ pub(crate) enum Subcommand {
 pub(crate) struct PlayerArgs {
     /// The folder for your key, settings and games [default: the platform's usual one]
     #[arg(long, global = true, value_name = "DIR")]
-    profile: Option<PathBuf>,
+    pub(crate) profile: Option<PathBuf>,
     /// Your nickname for this run
     #[arg(long, global = true, value_name = "NICKNAME")]
     name: Option<Name>,

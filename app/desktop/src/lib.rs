@@ -3,6 +3,7 @@
 
 mod cli;
 mod commands;
+mod export;
 #[doc(hidden)]
 pub mod window;
 
@@ -15,11 +16,13 @@ use cli::{Cli, Subcommand};
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let result = match cli.command {
-        None => window::run(&cli.player),
+        None => window::run(&cli.player, cli.file.as_deref()),
         Some(Subcommand::Nearby(options)) => commands::nearby::run(&cli.player, &options),
         Some(Subcommand::Bot(options)) => commands::bot::run(&cli.player, &options),
         Some(Subcommand::Watch(options)) => commands::watch::run(&cli.player, &options),
         Some(Subcommand::Doctor(options)) => commands::doctor::run(&cli.player, &options),
+        Some(Subcommand::Show(options)) => commands::show::run(&options),
+        Some(Subcommand::Convert(options)) => commands::show::convert(&options),
         Some(Subcommand::Verify(options)) => commands::verify::run(&options),
     };
     match result {

@@ -109,3 +109,42 @@ fn bad_options_are_explained() {
         check_fails(&mut on_loopback(arguments, folder.path()), message);
     }
 }
+
+#[test]
+fn show_referees_each_game_and_goes_on_past_a_bad_file() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("two.txt"), "f8a1g8a3h9a5h10a7\nf8a1g8a3h9a5h10a7h8\n").unwrap();
+    let output = wuzi("show --json --rule renju missing two.txt")
+        .current_dir(folder.path())
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    let shown = lines(Output { status: Default::default(), ..output });
+    assert!(shown[0]["file"] == "missing" && shown[0]["error"].is_string());
+    let verdict = |game: &Value| {
+        serde_json::json!([game["winner"], game["reason"], game["forbidden"]]).to_string()
+    };
+    assert_eq!(
+        [verdict(&shown[1]), verdict(&shown[2])],
+        [r#"[null,null,["h8"]]"#, r#"["white","forbidden",[]]"#]
+    );
+}
+
+#[test]
+fn convert_writes_what_the_extension_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let show = |file: &Path| {
+        lines(wuzi("show --json").arg(file).output().unwrap()).remove(0)["moves"].clone()
+    };
+    let convert = |name: &str| {
+        let file = folder.path().join(name);
+        lines(wuzi("convert").arg(LOG).arg(&file).output().unwrap());
+        file
+    };
+    for name in ["game.sgf", "game.PSQ", "game.txt"] {
+        assert_eq!(show(&convert(name)), show(Path::new(LOG)));
+    }
+    assert!(fs::read(convert("game.png")).unwrap().starts_with(b"\x89PNG"));
+    assert!(fs::read(convert("game.svg")).unwrap().starts_with(b"<svg"));
+    check_fails(wuzi("convert").arg(LOG).arg(folder.path().join("game.doc")), "must end in");
+}

@@ -44,6 +44,19 @@ pub(crate) fn replace(path: &Path, bytes: &[u8], durability: Durability) -> io::
     Ok(())
 }
 
+/// Saves a file durably, making its folder if need be.
+pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    let folder = fs::create_dir_all(path.parent().unwrap_or(path));
+    folder
+        .and_then(|()| replace(path, bytes, Durability::Synced))
+        .map_err(Problem::cannot_save(path))
+}
+
+/// Writes a file for others to use, with the usual permissions.
+pub fn export(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    fs::write(path, bytes).map_err(Problem::cannot_save(path))
+}
+
 /// Copies a damaged file to a name that is free, before its own is written again.
 pub(super) fn set_aside(path: &Path, reason: impl ToString) -> io::Result<Problem> {
     let mut names = (1..).map(|number| path.with_added_extension(format!("damaged-{number}")));

@@ -60,7 +60,7 @@ pub struct Record {
 }
 
 impl Record {
-    pub(crate) fn add(&mut self, outcome: Outcome, seat: Seat) {
+    pub fn add(&mut self, outcome: Outcome, seat: Seat) {
         match outcome.winner {
             Some(winner) if winner == seat => self.wins += 1,
             Some(_) => self.losses += 1,

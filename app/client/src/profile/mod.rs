@@ -23,6 +23,7 @@ use wuzi_protocol::{Identity, Name};
 
 use crate::{account::Account, local::LocalGame};
 
+const NOTE_FILE: &str = "window";
 const MAX_PLAYERS_PER_MACHINE: u32 = 100;
 
 #[derive(Debug, thiserror::Error)]
@@ -77,13 +78,7 @@ impl Profile {
     /// holds that one, this becomes the next player, with a folder inside it. `name` is the nickname
     /// for a profile that is new.
     pub fn open(root: Option<&Path>, name: Option<&Name>) -> Result<Self, ProfileError> {
-        let root = match root {
-            Some(root) => std::path::absolute(root).map_err(ProfileError::at(root))?,
-            None => directories::ProjectDirs::from("", "", "Wuzi")
-                .ok_or(ProfileError::NoHome)?
-                .data_local_dir()
-                .into(),
-        };
+        let root = root_folder(root)?;
         for player in 1..=MAX_PLAYERS_PER_MACHINE {
             let folder =
                 if player == 1 { root.clone() } else { root.join(format!("player-{player}")) };
@@ -106,12 +101,25 @@ impl Profile {
         self.is_extra
     }
 
+    /// Leaves a line, readable by the profile's owner only, for later launches to find.
+    pub fn leave_note(&self, note: &str) -> io::Result<()> {
+        disk::replace(&self.folder.join(NOTE_FILE), note.as_bytes(), Durability::Cached)
+    }
+
+    /// The note of the process that holds the profile in `root`, if one does.
+    pub fn holders_note(root: Option<&Path>) -> Option<String> {
+        let root = root_folder(root).ok()?;
+        lock(&root).ok()?.is_none().then(|| fs::read_to_string(root.join(NOTE_FILE)).ok())?
+    }
+
     fn load(
         folder: PathBuf,
         lock: File,
         name: impl FnOnce() -> Name,
     ) -> Result<Self, ProfileError> {
         let mut problems = Vec::new();
+        // An earlier holder's note no longer holds.
+        let _ = fs::remove_file(folder.join(NOTE_FILE));
         let stored = disk::load_json(&folder.join(Settings::FILE), &mut problems)?;
         let contacts = disk::load_json(&folder.join(Contacts::FILE), &mut problems)?;
         let account =
@@ -136,6 +144,16 @@ impl Profile {
             is_extra: false,
             _lock: lock,
         })
+    }
+}
+
+fn root_folder(given: Option<&Path>) -> Result<PathBuf, ProfileError> {
+    match given {
+        Some(root) => std::path::absolute(root).map_err(ProfileError::at(root)),
+        None => Ok(directories::ProjectDirs::from("", "", "Wuzi")
+            .ok_or(ProfileError::NoHome)?
+            .data_local_dir()
+            .into()),
     }
 }
 

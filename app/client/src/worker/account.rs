@@ -1,17 +1,14 @@
 //! The player's account: requests that are made once and answered once.
 
-use std::fs;
-
 use wuzi_protocol::{
-    Denied, GameId, TableView,
+    Denied, GameId,
     api::{Credentials, MatchRecord, Session, Standing},
     log::file,
 };
 
 use super::Worker;
 use crate::{
-    AccountClient, ApiError, OnlineCommand, OnlineView, Problem, ServerAddress, Update,
-    profile::disk::{self, Durability},
+    AccountClient, ApiError, OnlineCommand, OnlineView, ServerAddress, Update, profile::disk,
 };
 
 /// A page of history this long may have another after it.
@@ -182,12 +179,11 @@ impl Worker {
         let Some(log) = file::read(bytes).ok().filter(|log| log.id() == game) else {
             return self.fail_online(ApiError::BadPairing);
         };
-        let folder = self.profile.folder.join("downloads");
-        let path = folder.join(format!("{game}.wuzi"));
-        let saved = fs::create_dir_all(&folder)
-            .and_then(|()| disk::replace(&path, bytes, Durability::Synced));
-        self.report(saved.map_err(Problem::cannot_save(&path)));
-        let seat = log.header().seat_of(self.profile.identity.key());
-        (self.publish)(Update::Opened(TableView { seat, ..TableView::of(&log) }.into(), path));
+        let path = self.profile.folder.join("downloads").join(format!("{game}.wuzi"));
+        self.show_log(&log);
+        match disk::save(&path, bytes) {
+            Ok(()) => (self.publish)(Update::Saved(path)),
+            failed => self.report(failed),
+        }
     }
 }

@@ -2,13 +2,12 @@
 
 use std::{net::SocketAddr, time::Duration};
 
-use wuzi_protocol::{Command as NodeCommand, Denied, GameId, Role, TableView, log::Invalid};
+use wuzi_protocol::{Command as NodeCommand, Denied, Role, log::Invalid};
 
 use super::{Timer, Worker, effective_settings};
 use crate::{
-    Command, Destination, Joining, LocalCommand, LocalGame, Problem, Setting, Update, now,
+    Command, Destination, Joining, LocalCommand, LocalGame, Setting, Source, Update, now,
     profile::disk::{self, Durability},
-    read_log,
 };
 
 const JOIN_PATIENCE: Duration = Duration::from_secs(6);
@@ -27,7 +26,7 @@ impl Worker {
                 self.network.iter_mut().for_each(|network| network.retry_all());
                 self.set_timer(Timer::Checkup, CHECKUP_TIME);
             }
-            Command::Open(game) => self.open_game(game),
+            Command::Archive(command) => self.on_archive_command(command),
             Command::DismissProblem => {
                 _ = self.profile.problems.drain(..self.profile.problems.len().min(1))
             }
@@ -36,6 +35,9 @@ impl Worker {
     }
 
     pub(super) fn on_local(&mut self, command: LocalCommand) {
+        if let LocalCommand::New(..) = command {
+            self.shelve_local_game();
+        }
         let result = match (&mut self.profile.local, command) {
             (Some(local), _) => local.apply(command, now()),
             (None, LocalCommand::New(setup, clock)) => {
@@ -50,7 +52,17 @@ impl Worker {
         let path = self.profile.folder.join(LocalGame::FILE);
         let saved = disk::save_json(&path, &self.profile.local, Durability::Synced);
         self.report(saved);
+        if self.profile.local.as_ref().is_some_and(|local| local.running_clock().is_none()) {
+            self.shelve_local_game();
+        }
         self.publish_now();
+    }
+
+    fn shelve_local_game(&mut self) {
+        let local = self.profile.local.as_ref().filter(|local| !local.game().moves().is_empty());
+        if let Some((started, record)) = local.map(|local| (local.started(), local.record())) {
+            self.shelve(Source::Local, started.0, &record);
+        }
     }
 
     pub(super) fn tell_network_of_settings(&mut self) {
@@ -169,20 +181,6 @@ impl Worker {
                         .collect()
                 });
             }
-        }
-    }
-
-    fn open_game(&mut self, game: GameId) {
-        let file = self.games.path(game);
-        match read_log(&file) {
-            Ok(log) => {
-                let seat = log.header().seat_of(self.profile.identity.key());
-                (self.publish)(Update::Opened(
-                    TableView { seat, ..TableView::of(&log) }.into(),
-                    file,
-                ));
-            }
-            Err(why) => self.report(Err(Problem::Damaged { file, reason: why.to_string() })),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The client's thread: it feeds the node, carries out its effects, and publishes views.
 
 mod account;
+mod archive;
 mod commands;
 mod effects;
 mod online;
@@ -52,6 +53,7 @@ pub(crate) struct Worker {
     node: Node,
     network: Option<Network>,
     online: online::Online,
+    archive: archive::Archive,
     publish: Box<dyn FnMut(Update) + Send>,
     timers: [Option<Time>; Timer::ALL.len()],
     /// Items that the disk refused. Nothing is sent until it has taken them.
@@ -98,6 +100,7 @@ impl Worker {
             options,
             games,
             online: Default::default(),
+            archive: Default::default(),
             publish,
             timers: Default::default(),
             unsaved: VecDeque::new(),
@@ -124,6 +127,7 @@ impl Worker {
                 Some(news) = self.online.news.1.recv() => self.on_news(news),
                 Some(Ok(answer)) = self.online.requests.join_next() => self.on_answer(answer),
                 Some(_) = self.online.errands.join_next() => {}
+                Some(Ok(done)) = self.archive.jobs.join_next() => self.on_archive_done(done),
                 () = clock::until(deadline) => self.on_deadline(),
             }
             if self.carry_out_effects() {
@@ -162,6 +166,7 @@ impl Worker {
         if self.profile.local.as_ref().is_some_and(|local| local.deadline().is_some()) {
             self.on_local(LocalCommand::SetPaused(true));
         }
+        self.close_archive();
         self.online.close().await;
         if let Some(network) = self.network {
             network.shut_down().await;

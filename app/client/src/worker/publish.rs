@@ -1,6 +1,6 @@
 //! Building the view.
 
-use std::{fs, path::PathBuf, sync::Arc, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use wuzi_protocol::{
     GameId, HallView, TableView,
@@ -8,10 +8,7 @@ use wuzi_protocol::{
 };
 
 use super::{Timer, Worker, effective_settings};
-use crate::{
-    Mismatch, Neighbour, OnlineView, Problem, Record, Table, Update, View, now,
-    profile::disk::{self, Durability},
-};
+use crate::{Mismatch, Neighbour, OnlineView, Record, Table, Update, View, now, profile::disk};
 
 const CONTACTS_SAVE_DELAY: Duration = Duration::from_secs(2);
 
@@ -40,6 +37,7 @@ impl Worker {
                 is_busy: !self.online.requests.is_empty(),
                 ..self.online.view.clone()
             },
+            archive: self.archive_view(),
             local: self.profile.local.clone(),
             finished: self.games.finished().clone(),
             invitation: self.network.as_ref().map(|network| network.invitation()),
@@ -125,14 +123,12 @@ impl Worker {
 
     /// Saves a watched game once it has an outcome, and again when more of it arrives.
     fn keep_watched(&mut self, game: GameId) -> PathBuf {
-        let folder = self.profile.folder.join("watched");
-        let path = folder.join(format!("{game}.wuzi"));
+        let path = self.profile.folder.join("watched").join(format!("{game}.wuzi"));
         if let Some(log) = self.node.log(game).filter(|log| log.outcome().is_some())
             && self.kept_watched.replace((game, log.items().len())) != self.kept_watched
         {
-            let saved = fs::create_dir_all(&folder)
-                .and_then(|()| disk::replace(&path, &file::write(log), Durability::Synced));
-            self.report(saved.map_err(Problem::cannot_save(&path)));
+            let saved = disk::save(&path, &file::write(log));
+            self.report(saved);
         }
         path
     }

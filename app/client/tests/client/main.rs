@@ -1,3 +1,4 @@
+mod archive;
 mod front;
 mod links;
 mod profile;

@@ -6,7 +6,7 @@ use wuzi_protocol::{
     Act, Command, GameId, Hash, Name, Notice, Role, Status, TableView, Terms, Time,
     log::{Proposal, Reason},
 };
-use wuzi_rules::{Move, Rule, Seat, Setup, Size, TimeControl};
+use wuzi_rules::{Opening, Rule, Seat, Setup, Size, TimeControl};
 
 use super::{
     bot_account::{self, Login},
@@ -41,9 +41,12 @@ pub(crate) struct Options {
     /// Take at least this long over each move
     #[arg(long, value_name = "MS", default_value_t = 0)]
     pace: u32,
-    /// The rule to ask for: freestyle or standard
+    /// The rule to ask for: freestyle, standard, renju or caro
     #[arg(long, value_name = "R", default_value_t)]
     rule: Rule,
+    /// The opening to ask for: free, pro, swap2, soosyrv-8 or taraguchi-10
+    #[arg(long, value_name = "O", default_value_t)]
+    opening: Opening,
     /// The board to ask for, from 9 to 20 lines
     #[arg(long, value_name = "N", default_value = "15")]
     size: Size,
@@ -154,8 +157,8 @@ impl Bot<'_> {
         let act = if let Some(offer) = game.offers.received {
             Some((now(), Act::Answer { accept: offer != Proposal::Draw }))
         } else if game.is_my_turn() {
-            let point = wuzi_engine::choose(&game.position.game, &mut rand::rng());
-            point.map(|point| (self.move_time(game), Act::Play(Move::Place(point))))
+            let action = wuzi_engine::choose(&game.position.game, &mut rand::rng());
+            action.map(|action| (self.move_time(game), Act::Play(action)))
         } else {
             game.next_claim.map(|(at, _)| (at, Act::Claim))
         };
@@ -197,7 +200,12 @@ impl Bot<'_> {
         if view.hall.status != Status::Free || view.hall.asking.is_some() {
             return;
         }
-        let setup = Setup { rule: options.rule, size: options.size, ..Setup::default() };
+        let setup = Setup {
+            rule: options.rule,
+            size: options.size,
+            opening: options.opening,
+            ..Setup::default()
+        };
         let usual = if self.login.is_some() { Terms::online() } else { Terms::default() };
         let terms = Terms { setup, clock: options.clock.unwrap_or(usual.clock), ..usual };
         let is_available =

@@ -8,7 +8,7 @@ use wuzi_protocol::{
     GameId, Hash, Name, Path, TableView, Time,
     log::{Action, Proposal},
 };
-use wuzi_rules::{Colour, Seat};
+use wuzi_rules::{Colour, Game, Move, Seat};
 
 use super::output::{Output, Verdict};
 
@@ -40,6 +40,11 @@ pub(super) enum Event<'a> {
         colour: Colour,
         point: String,
     },
+    Choice {
+        seq: usize,
+        colour: Colour,
+        choice: String,
+    },
     Takeback {
         seq: usize,
         plies: u8,
@@ -62,6 +67,7 @@ impl fmt::Display for Event<'_> {
             Self::Ticket { number } => write!(f, "ticket {number}: waiting for an opponent"),
             Self::Link { path } => write!(f, "link: {path}"),
             Self::Move { seq, colour, point } => write!(f, "{seq:>3}. {colour} {point}"),
+            Self::Choice { seq, colour, choice } => write!(f, "{seq:>3}. {colour}: {choice}"),
             Self::Takeback { seq, plies } => write!(f, "{seq:>3}. {plies} taken back"),
             Self::Finished { verdict, file, .. } => write!(f, "{verdict}; saved as {file}"),
         }
@@ -74,6 +80,8 @@ pub(super) struct Follower {
     seat: Seat,
     link: Option<Option<Path>>,
     entries_told: usize,
+    /// As far as it has been told.
+    game: Game,
     over_since: Option<Time>,
     patience: Duration,
     is_finished: bool,
@@ -95,6 +103,7 @@ impl Follower {
             seat,
             link: None,
             entries_told: 0,
+            game: Game::new(game.setup()),
             over_since: None,
             patience: SETTLING_TIME,
             is_finished: false,
@@ -151,18 +160,26 @@ impl Follower {
     fn tell_entries(&mut self, table: &TableView) -> io::Result<()> {
         for (seq, (writer, action)) in (1..).zip(&table.line).skip(self.entries_told) {
             self.entries_told = seq;
-            let colour = table.position.game.colour_of(*writer);
-            match action {
+            // The log has been checked, so the replay refuses nothing.
+            let event = match action {
                 Action::Move(action) => {
-                    self.output.print(&Event::Move { seq, colour, point: action.to_string() })?
-                }
-                Action::Agreed(consent) => {
-                    if let Proposal::Takeback { plies } = consent.body.proposal {
-                        self.output.print(&Event::Takeback { seq, plies })?;
+                    let (stone, own) = (self.game.colour_to_move(), self.game.colour_of(*writer));
+                    let _ = self.game.play(*action);
+                    match action {
+                        Move::Choose(choice) => {
+                            Event::Choice { seq, colour: own, choice: choice.to_string() }
+                        }
+                        _ => Event::Move { seq, colour: stone, point: action.to_string() },
                     }
                 }
-                Action::Flag => {}
-            }
+                Action::Agreed(consent) => {
+                    let Proposal::Takeback { plies } = consent.body.proposal else { continue };
+                    let _ = self.game.undo(plies.into());
+                    Event::Takeback { seq, plies }
+                }
+                Action::Flag => continue,
+            };
+            self.output.print(&event)?;
         }
         Ok(())
     }

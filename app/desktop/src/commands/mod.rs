@@ -7,5 +7,6 @@ pub(crate) mod doctor;
 mod follower;
 pub(crate) mod nearby;
 pub(crate) mod output;
+pub(crate) mod show;
 pub(crate) mod verify;
 pub(crate) mod watch;

@@ -18,9 +18,16 @@ pub(crate) struct Output {
 impl Output {
     /// Writes one line and flushes it.
     pub(crate) fn print(self, line: &(impl Serialize + Display)) -> io::Result<()> {
-        let text = if self.json { serde_json::to_string(line)? } else { line.to_string() };
         let mut stdout = io::stdout().lock();
-        writeln!(stdout, "{text}").and_then(|()| stdout.flush())
+        self.write(&mut stdout, line).and_then(|()| stdout.flush())
+    }
+
+    pub(crate) fn write(
+        self,
+        to: &mut impl Write,
+        line: &(impl Serialize + Display),
+    ) -> io::Result<()> {
+        writeln!(to, "{}", if self.json { serde_json::to_string(line)? } else { line.to_string() })
     }
 }
 

@@ -90,6 +90,14 @@ pub(super) fn field(
     block
 }
 
+/// An explanation beside a small board, whose rows of `X`, `O`, `!` (forbidden) and `.` are divided by `/`.
+pub(super) fn illustration(text: impl AsRef<str>, rows: &str) -> Block {
+    let mut block = block(BlockKind::Illustration, text);
+    let marks = rows.chars().filter(|&mark| mark != '/');
+    block.buttons = marks.map(|mark| button(mark.to_string(), Submission::Nothing)).collect();
+    block
+}
+
 /// Text with a button that copies it.
 pub(super) fn copyable(title: impl AsRef<str>, value: &str) -> Block {
     let mut block = block(BlockKind::Field, title);
@@ -128,6 +136,11 @@ impl Block {
         self.face.initial =
             name.as_str().chars().take(1).flat_map(char::to_uppercase).collect::<String>().into();
         self.face.hue = key.0[31].into();
+        self
+    }
+
+    pub(super) fn tall(mut self) -> Self {
+        self.face.is_tall = true;
         self
     }
 

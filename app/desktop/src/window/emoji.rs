@@ -16,5 +16,7 @@ pub(super) fn use_outline_fonts() {
     let bundled =
         fonts.register_fonts(Blob::new(Arc::new(epaint_default_fonts::NOTO_EMOJI_REGULAR)), None);
     families.extend(bundled.into_iter().map(|(family, _)| family));
-    fonts.set_generic_families(GenericFamily::Emoji, families.into_iter());
+    // The system's list for plain text includes its colour font, so these must come before that.
+    let usual = fonts.generic_families(GenericFamily::SansSerif).next();
+    fonts.set_generic_families(GenericFamily::SansSerif, usual.into_iter().chain(families));
 }

@@ -1,8 +1,10 @@
 //! Everything that a control can mean.
 
-use wuzi_client::{Command, LocalCommand, OnlineCommand, Setting};
-use wuzi_protocol::{Command as NodeCommand, GameId, Name, PlayerKey, TableView, Terms};
-use wuzi_rules::Seat;
+use wuzi_client::{ArchiveCommand, Command, LocalCommand, OnlineCommand, Setting};
+use wuzi_protocol::{Command as NodeCommand, GameId, Name, PlayerKey, Terms};
+use wuzi_rules::{Seat, Size};
+
+use super::{catalogue::Filter, files::Browse, study::StudyAct};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) enum Page {
@@ -12,8 +14,8 @@ pub(super) enum Page {
     Settings,
     Local,
     Table(GameId),
-    /// A game from the archive.
-    Opened(Box<TableView>),
+    Archive,
+    Study,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +29,8 @@ pub(super) enum Dialog {
     Quit,
     ChangePassword,
     DeleteAccount,
+    Open,
+    Study,
 }
 
 /// Terms that are being chosen.
@@ -36,6 +40,8 @@ pub(super) struct Draft {
     pub(super) terms: Terms,
     /// Nothing leaves it to chance.
     pub(super) seat: Option<Seat>,
+    /// Whether more than the presets is shown.
+    pub(super) is_detailed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,6 +61,10 @@ pub(super) enum Field {
     Password,
     NewPassword,
     Friend,
+    Query,
+    Pasted,
+    Path,
+    Comment,
 }
 
 /// What can be done with the text in fields.
@@ -67,6 +77,10 @@ pub(super) enum Submission {
     ChangePassword,
     DeleteAccount,
     Search,
+    Open,
+    Export,
+    /// For a field that acts as it is typed in.
+    Nothing,
 }
 
 #[derive(Clone, Debug)]
@@ -81,6 +95,15 @@ pub(super) enum Intent {
     Adopt(Draft),
     Type(Field, String),
     Submit(Submission),
+    Browse(Browse),
+    Filter(Filter),
+    Study(StudyAct),
+    NewStudy(Size),
+    /// Replays the game that is on screen.
+    Replay,
+    /// Another game of the collection that is being studied.
+    ShowGame(usize),
+    ImportCollection,
     Quit,
 }
 
@@ -99,7 +122,9 @@ intents_from! {
     NodeCommand => Send,
     LocalCommand => Send,
     OnlineCommand => Send,
+    ArchiveCommand => Send,
     Setting => Send,
+    StudyAct => Study,
     Page => Go,
     Dialog => Show,
     Submission => Submit,

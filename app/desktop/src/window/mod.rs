@@ -4,17 +4,22 @@
 mod art;
 mod binder;
 mod blocks;
+mod catalogue;
 mod emoji;
+mod files;
 mod game;
+mod handover;
 mod intent;
 #[cfg(target_os = "linux")]
 mod libraries;
 mod pages;
 mod state;
+mod study;
 mod words;
 
 use std::{
     cell::RefCell,
+    path::{Path, PathBuf},
     rc::Rc,
     sync::mpsc::{self, Receiver},
     time::Duration,
@@ -25,20 +30,32 @@ use binder::Binder;
 use intent::{Dialog, Intent};
 use slint::{CloseRequestResponse, ComponentHandle, Timer, TimerMode};
 use state::State;
-use wuzi_client::{Client, Options, Profile, Update, now};
+use study::StudyAct;
+use wuzi_client::{ArchiveCommand, Client, Options, Profile, Update};
 use wuzi_protocol::Command as NodeCommand;
 use wuzi_ui::{App, MainWindow, Table};
 
 use crate::cli::PlayerArgs;
 
 /// How often clocks and countdowns are redrawn. Nothing ticks while none is shown.
-const TICK: Duration = Duration::from_millis(200);
+const TICK: Duration = Duration::from_millis(100);
 
-pub(crate) fn run(player: &PlayerArgs) -> anyhow::Result<()> {
+pub(crate) fn run(player: &PlayerArgs, file: Option<&Path>) -> anyhow::Result<()> {
+    if let Some(file) = file {
+        anyhow::ensure!(
+            file.is_file(),
+            "{} is neither a file nor a command; see `wuzi --help`",
+            file.display()
+        );
+        if handover::send(player.profile.as_deref(), file) {
+            return Ok(());
+        }
+    }
     #[cfg(target_os = "linux")]
     libraries::check()?;
     let (profile, options) = player.open()?;
     let shell = Shell::open(profile, options)?;
+    shell.carry_out(file.map(|file| ArchiveCommand::OpenFile(file.into()).into()));
     ctrlc::set_handler(|| _ = slint::quit_event_loop())?;
     shell.window().run().context("cannot open the window")
 }
@@ -48,6 +65,7 @@ pub struct Shell {
     state: RefCell<State>,
     binder: RefCell<Binder>,
     updates: Receiver<Update>,
+    handed_over: Receiver<PathBuf>,
     ticker: Timer,
 }
 
@@ -55,14 +73,22 @@ impl Shell {
     pub fn open(profile: Profile, options: Options) -> anyhow::Result<Rc<Self>> {
         let window = MainWindow::new().context("cannot open the window")?;
         emoji::use_outline_fonts();
+        let (hand_over, handed_over) = mpsc::channel();
+        let wake = waker(&window);
+        // Without it, a second launch opens its file in a window of its own.
+        let _ = handover::listen(&profile, move |file| {
+            let _ = hand_over.send(file);
+            wake();
+        });
         let (sender, updates) = mpsc::channel();
-        let handle = window.as_weak();
+        let wake = waker(&window);
         let (client, view) = Client::start(profile, options, move |update| {
             let _ = sender.send(update);
-            let _ = handle.upgrade_in_event_loop(|window| window.global::<App>().invoke_woken());
+            wake();
         })?;
         let (state, binder) = (State::new(client, view).into(), RefCell::default());
-        let shell = Rc::new(Self { window, state, binder, updates, ticker: Timer::default() });
+        let shell =
+            Rc::new(Self { window, state, binder, updates, handed_over, ticker: Timer::default() });
         shell.connect();
         shell.refresh();
         Ok(shell)
@@ -105,6 +131,15 @@ impl Shell {
             let intent = game::placement(&shell.state.borrow(), index);
             shell.carry_out(intent);
         }));
+        let study = |act| Some(Intent::Study(act));
+        table.on_stepped(weakly!(|shell, by| shell.carry_out(study(StudyAct::Step(by)))));
+        table.on_jumped(weakly!(
+            |shell, to| shell.carry_out(study(StudyAct::Jump(to.try_into().unwrap_or(0))))
+        ));
+        table.on_varied(weakly!(|shell| shell.carry_out(study(StudyAct::NextVariation))));
+        app.on_scrolled(weakly!(
+            |shell, row| shell.change(|state| state.first_row = row.try_into().unwrap_or(0))
+        ));
         table.on_said(weakly!(|shell, text| shell.change(|state| say(state, &text))));
         self.window.window().on_close_requested(weakly!(|shell| shell.change(|state| {
             if state.dialog == Some(Dialog::Quit)
@@ -130,7 +165,15 @@ impl Shell {
     fn refresh(self: &Rc<Self>) {
         let mut state = self.state.borrow_mut();
         self.updates.try_iter().for_each(|update| state.update(update));
-        state.toast.take_if(|(_, until)| *until <= now());
+        self.handed_over
+            .try_iter()
+            .for_each(|file| state.client.send(ArchiveCommand::OpenFile(file)));
+        state.tick();
+        if let Some(purpose) = state.browse.take() {
+            let shell = self.clone();
+            let _ =
+                slint::spawn_local(async move { shell.carry_out(files::browse(purpose).await) });
+        }
 
         let mut binder = Binder::default();
         let is_ticking = pages::show(&state, &self.window, &mut binder);
@@ -143,6 +186,12 @@ impl Shell {
                 .start(TimerMode::Repeated, TICK, move || _ = weak.upgrade().map(|s| s.refresh()));
         }
     }
+}
+
+/// Has the window's thread look at its channels.
+fn waker(window: &MainWindow) -> impl Fn() + Send + use<> {
+    let handle = window.as_weak();
+    move || _ = handle.upgrade_in_event_loop(|window| window.global::<App>().invoke_woken())
 }
 
 /// Says whether the line was taken, so that a refused one stays in its field.

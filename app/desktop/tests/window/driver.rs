@@ -125,6 +125,10 @@ impl Window {
         window.dispatch_event(WindowEvent::KeyReleased { text });
     }
 
+    pub fn folder(&self) -> &std::path::Path {
+        self.folder.path()
+    }
+
     /// Replaces a field's text and presses Enter.
     #[track_caller]
     pub fn enter(&self, field: &str, text: &str) {

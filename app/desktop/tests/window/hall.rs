@@ -42,7 +42,7 @@ fn a_win_is_certified_and_a_rematch_swaps_colours_and_keeps_the_score() {
     ada.click("Back");
     ada.click("Resign and leave");
     ada.see("level at 1–1");
-    ada.click("View: Won against bo");
+    ada.click("Replay: Won against bo");
     ada.find("H12, black");
 }
 

@@ -38,7 +38,7 @@ fn a_game_also_ends_by_passing_agreement_or_a_confirmed_resignation() {
 #[test]
 fn the_window_says_why_six_in_a_row_does_not_win() {
     let (_desk, window) = (desk(), local_game());
-    for label in ["New game", "Standard", "Board: less", "Fischer", "Start"] {
+    for label in ["New game", "More options", "Standard", "Board: less", "Fischer", "Start"] {
         window.click(label);
     }
     window.see("Standard · 14×14 · 5 min + 3 s");

@@ -1,6 +1,8 @@
 //! The real screens with no display, driven by their accessible labels.
 
+mod archive;
 mod driver;
 mod hall;
 mod local;
+mod tournament;
 mod translation;

@@ -1,30 +1,37 @@
 //! The game screen, which is the same for every kind of game.
 
+mod diagram;
 mod local;
+mod opening;
 mod remote;
 mod remote_banners;
+mod replay;
 
 use std::time::Duration;
 
+use diagram::Diagram;
 use slint::ComponentHandle;
 use tr::tr;
 use wuzi_client::{LocalCommand, now};
 use wuzi_protocol::{Act, Command, RunningClock};
-use wuzi_rules::{Clocks, Colour, Ending, Game, Move, Point, Seat, Size};
-use wuzi_ui::{Intersection, MainWindow, Mark, SeatCard, Stone, Table, Tone};
+use wuzi_rules::{Clocks, Game, Move, Rule, Seat};
+use wuzi_ui::{MainWindow, SeatCard, Stone, Table, Tone};
 
 use super::{
     binder::{Binder, updated},
     blocks::{Block, Button, banner, stone},
     intent::{Intent, Page},
     state::State,
+    study::StudyAct,
     words,
 };
 
+/// More than any game has. A file can hold any number of passes.
+const MAX_LISTED_MOVES: usize = 1000;
 const LOW_TIME: Duration = Duration::from_secs(15);
 
-pub(super) struct Scene<'a> {
-    game: &'a Game,
+pub(super) struct Scene {
+    diagram: Diagram,
     can_place: bool,
     back: Button,
     terms: String,
@@ -32,6 +39,8 @@ pub(super) struct Scene<'a> {
     seats: [(SeatCard, Option<Button>); 2],
     actions: Vec<Button>,
     chat: Option<Chat>,
+    /// The controls of the analysis board.
+    panel: Vec<Block>,
     pub(super) banners: Vec<Block>,
     pub(super) is_ticking: bool,
 }
@@ -43,40 +52,45 @@ struct Chat {
     phrases: Vec<Button>,
 }
 
-pub(super) fn scene(state: &State) -> Option<Scene<'_>> {
+pub(super) fn scene(state: &State) -> Option<Scene> {
     match &state.page {
-        Page::Local => state.view.local.as_ref().map(local::scene),
-        Page::Table(_) => state.table().map(|table| remote::scene(&state.view, table)),
-        Page::Opened(table) => Some(remote::finished_scene(&state.view, table)),
-        Page::Home | Page::Online | Page::Settings => None,
+        Page::Local => state.view.local.as_ref().map(|local| local::scene(local, state.refused)),
+        Page::Table(_) => {
+            state.table().map(|table| remote::scene(&state.view, table, state.refused))
+        }
+        Page::Study => Some(replay::scene(state)),
+        Page::Home | Page::Archive | Page::Online | Page::Settings => None,
     }
 }
 
 /// What a click on the board means.
 pub(super) fn placement(state: &State, index: i32) -> Option<Intent> {
     let scene = scene(state).filter(|scene| scene.can_place)?;
-    let action = Move::Place(points_from_top(scene.game.setup().size).nth(index.try_into().ok()?)?);
+    let point = diagram::points_from_top(scene.diagram.size).nth(index.try_into().ok()?)?;
     Some(match state.page {
-        Page::Table(game) => Command::Act(game, Act::Play(action)).into(),
-        _ => LocalCommand::Play(action).into(),
+        Page::Table(id) => {
+            Command::Act(id, Act::Play(state.table()?.game.position.game.move_at(point))).into()
+        }
+        Page::Local => LocalCommand::Play(state.view.local.as_ref()?.game().move_at(point)).into(),
+        _ => StudyAct::Play(Move::Place(point)).into(),
     })
 }
 
-impl Scene<'_> {
+impl Scene {
     pub(super) fn show(self, window: &MainWindow, binder: &mut Binder) {
-        let (table, game) = (window.global::<Table>(), self.game);
-        let lines = game.setup().size.get();
+        let (table, diagram) = (window.global::<Table>(), self.diagram);
+        let lines = diagram.size.get();
         table.set_lines(lines.into());
         table.set_letters(updated(table.get_letters(), ('A'..).take(lines.into()).map(Into::into)));
-        table.set_points(updated(
-            table.get_points(),
-            points_from_top(game.setup().size).map(|at| intersection(game, at)),
-        ));
-        table.set_ghost(if self.can_place { stone(game.colour_to_move()) } else { Stone::None });
+        table.set_points(updated(table.get_points(), diagram.points));
+        table.set_ghost(if self.can_place { stone(diagram.to_move) } else { Stone::None });
         table.set_moves(updated(
             table.get_moves(),
-            game.moves().iter().map(|&m| words::action(m).into()),
+            diagram.moves.iter().take(MAX_LISTED_MOVES).map(|&m| words::action(m).into()),
         ));
+        table.set_played(diagram.played as i32);
+        table.set_is_study(!self.panel.is_empty());
+        table.set_panel(binder.blocks(table.get_panel(), self.panel));
         table.set_back(binder.choice(self.back));
         table.set_terms(self.terms.into());
         let [upper, lower] = self.seats.map(|(card, more)| SeatCard {
@@ -99,37 +113,6 @@ impl Scene<'_> {
     }
 }
 
-fn points_from_top(size: Size) -> impl Iterator<Item = Point> {
-    size.points().map(move |point| Point { row: size.get() - 1 - point.row, ..point })
-}
-
-fn intersection(game: &Game, point: Point) -> Intersection {
-    let (colour, name) = (game.board().get(point), words::action(Move::Place(point)));
-    let mark = match game.ending() {
-        Some(Ending::Five { stones, .. }) if stones.contains(&point) => Mark::Winning,
-        _ if game.moves().last() == Some(&Move::Place(point)) => Mark::Last,
-        _ => Mark::None,
-    };
-    let spoken = match colour {
-        None => tr!("{}, empty", name),
-        Some(Colour::Black) => tr!("{}, black", name),
-        Some(Colour::White) => tr!("{}, white", name),
-    };
-    Intersection {
-        stone: colour.map_or(Stone::None, stone),
-        mark,
-        is_star: is_star(game.setup().size, point),
-        spoken: spoken.into(),
-    }
-}
-
-fn is_star(size: Size, point: Point) -> bool {
-    let inset = if size.get() < 12 { 2 } else { 3 };
-    let is_corner =
-        [point.column, point.row].iter().all(|&at| at == inset || at == size.get() - 1 - inset);
-    is_corner || (size.get() % 2 == 1 && point == size.centre())
-}
-
 /// A card with the stone and the clock filled in.
 fn seat_card(game: &Game, seat: Seat, clocks: Clocks, running: Option<RunningClock>) -> SeatCard {
     let since = running.filter(|clock| clock.seat == seat).map(|clock| clock.since);
@@ -145,10 +128,18 @@ fn seat_card(game: &Game, seat: Seat, clocks: Clocks, running: Option<RunningClo
     }
 }
 
-fn overline_banner(game: &Game) -> Option<Block> {
-    let explanation = || {
-        banner(Tone::Plain, tr!("Six in a row does not win"))
-            .detail(words::rule_hint(game.setup().rule))
+/// Says why a row of five or more has not won.
+fn idle_row_banner(game: &Game) -> Option<Block> {
+    let title = if game.idle_row()? > 5 {
+        tr!("Six in a row does not win")
+    } else {
+        tr!("A five blocked at both ends does not win")
     };
-    game.last_move_is_idle_overline().then(explanation)
+    Some(banner(Tone::Plain, title).detail(words::rule_hint(game.setup().rule)))
+}
+
+/// A game's terms, or its opening's name once it has one.
+fn caption(game: &Game, terms: String) -> String {
+    let name = words::named_opening(game.moves(), game.setup().size);
+    words::dotted([words::when(game.setup().rule == Rule::Renju, name), terms])
 }

@@ -1,12 +1,12 @@
-//! A signed game: played, watched, or opened from the archive.
+//! A signed game: played or watched.
 
 use tr::tr;
 use wuzi_client::{Table, View};
 use wuzi_protocol::{Act, Command, OfferKind, Path, TableView, log::Proposal};
-use wuzi_rules::{Move, Seat, TimeControl};
+use wuzi_rules::{Move, Point, Seat, TimeControl};
 use wuzi_ui::{ChatLine, SeatCard, Tone};
 
-use super::{Chat, Scene, remote_banners, seat_card};
+use super::{Chat, Diagram, Scene, caption, remote_banners, seat_card};
 use crate::window::{
     blocks::{Button, button},
     intent::{Dialog, Intent, Page},
@@ -14,60 +14,46 @@ use crate::window::{
     words::{self, dotted, when},
 };
 
-pub(super) fn finished_scene<'a>(view: &View, table: &'a TableView) -> Scene<'a> {
-    let lower = table.seat.unwrap_or(Seat::Second);
+pub(super) fn scene(view: &View, table: &Table, refused: Option<Point>) -> Scene {
+    let (game, board) = (&table.game, &table.game.position.game);
     let card = |seat: Seat| {
-        let player = &table.header.players[seat];
-        let card = seat_card(&table.position.game, seat, table.position.clocks, table.clock);
-        (SeatCard { name: view.label(player.key, &player.name).into(), ..card }, None)
+        let (player, (status, tone)) = (&game.header.players[seat], status(table, seat));
+        let name = view.label(player.key, &player.name);
+        let about = button("…", Dialog::Person(player.key, player.name.clone()))
+            .spoken(tr!("More about {}", name));
+        let card = SeatCard {
+            name: name.into(),
+            status: status.into(),
+            tone,
+            ..seat_card(board, seat, game.position.clocks, game.clock)
+        };
+        (card, (player.key != view.key).then_some(about))
     };
-    Scene {
-        game: &table.position.game,
-        can_place: false,
-        back: button(tr!("‹ Back"), Page::Home).spoken(tr!("Back")),
-        terms: if table.header.pairing().is_some() {
-            words::online_terms(&table.header.terms)
-        } else {
-            words::terms(&table.header.terms)
-        },
-        seats: [lower.other(), lower].map(card),
-        actions: Vec::new(),
-        chat: None,
-        banners: remote_banners::result(table, None).into_iter().collect(),
-        is_ticking: false,
-    }
-}
-
-pub(super) fn scene<'a>(view: &View, table: &'a Table) -> Scene<'a> {
-    let game = &table.game;
-    let mut scene = finished_scene(view, game);
+    let is_online = game.header.pairing().is_some();
+    let back: Intent = match game.seat {
+        _ if is_playing(table) => Dialog::LeaveGame(game.id).into(),
+        Some(_) if is_online => Page::Online.into(),
+        _ => Page::Home.into(),
+    };
     let lower = game.seat.unwrap_or(Seat::Second);
-    for ((card, more), seat) in scene.seats.iter_mut().zip([lower.other(), lower]) {
-        let (status, tone) = status(table, seat);
-        (card.status, card.tone) = (status.into(), tone);
-        let player = &game.header.players[seat];
-        let about = Dialog::Person(player.key, player.name.clone());
-        *more = (player.key != view.key)
-            .then(|| button("…", about).spoken(tr!("More about {}", card.name)));
-    }
-    if game.seat.is_some() && game.header.pairing().is_some() {
-        scene.back.intent = Page::Online.into();
-    }
-    if is_playing(table) {
-        scene.back.intent = Dialog::LeaveGame(game.id).into();
-    }
     Scene {
+        diagram: Diagram::of_game(board, refused),
         can_place: game.is_my_turn(),
-        actions: game
-            .seat
-            .filter(|_| !game.is_final)
-            .map(|seat| actions(game, seat))
-            .unwrap_or_default(),
+        back: button(tr!("‹ Back"), back).spoken(tr!("Back")),
+        terms: caption(
+            board,
+            if is_online { words::online_terms } else { words::terms }(&game.header.terms),
+        ),
+        seats: [lower.other(), lower].map(card),
+        actions: match game.seat {
+            _ if game.is_final => vec![button(tr!("Replay"), Intent::Replay)],
+            seat => seat.map(|seat| actions(game, seat)).unwrap_or_default(),
+        },
         chat: Some(chat(view, game)),
+        panel: Vec::new(),
         banners: remote_banners::live(view, table),
         is_ticking: game.is_running
             && (game.header.terms.clock != TimeControl::None || game.absence.is_some()),
-        ..scene
     }
 }
 
@@ -106,7 +92,7 @@ fn actions(game: &TableView, seat: Seat) -> Vec<Button> {
             .spoken(tr!("Ask for a takeback"))
             .enabled(can_undo && game.offers.made.is_none()),
         act(tr!("Pass"), Act::Play(Move::Pass))
-            .enabled(game.is_my_turn() && game.header.terms.setup.passing),
+            .enabled(game.is_my_turn() && game.position.game.check(Move::Pass).is_ok()),
         offer(tr!("Draw"), OfferKind::Draw).spoken(tr!("Offer a draw")),
         offer(tr!("Restart"), OfferKind::Restart)
             .spoken(tr!("Ask for a restart"))

@@ -11,7 +11,7 @@ use wuzi_protocol::{
 use wuzi_rules::Seat;
 use wuzi_ui::Tone;
 
-use super::overline_banner;
+use super::{idle_row_banner, opening};
 use crate::window::{
     blocks::{Block, Button, banner, button},
     intent::{Dialog, Page},
@@ -43,8 +43,16 @@ pub(super) fn live(view: &View, table: &Table) -> Vec<Block> {
             tr!("Your opponent's app reports much less thinking time than has passed."),
         )
     });
-    let overline = overline_banner(&game.position.game);
-    [standing, received_offer(game), absence(game), made_offer(game), overline, suspicion]
+    let play = |action| Command::Act(game.id, Act::Play(action)).into();
+    let actor = if game.is_my_turn() {
+        tr!("You")
+    } else {
+        game.header.players[game.position.writer()].name.to_string()
+    };
+    let guide = opening::guide(&game.position.game, &actor, game.is_my_turn().then_some(&play));
+    let (guide, idle_row) =
+        (guide.filter(|_| !game.is_final), idle_row_banner(&game.position.game));
+    [standing, received_offer(game), guide, absence(game), made_offer(game), idle_row, suspicion]
         .into_iter()
         .flatten()
         .collect()

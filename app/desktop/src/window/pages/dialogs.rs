@@ -3,7 +3,7 @@ use wuzi_client::{LocalCommand, Setting, View};
 use wuzi_protocol::{Act, Command, Name, PlayerKey};
 use wuzi_ui::Tone;
 
-use super::{network, online, terms};
+use super::{archive, network, online, terms};
 use crate::window::{
     blocks::{Block, Button, button, copyable, note},
     intent::{Dialog, Intent, Page},
@@ -21,6 +21,8 @@ pub(super) fn describe(state: &State) -> Option<Description> {
         Dialog::Join => network::join(state),
         Dialog::ChangePassword => online::account_dialog(state, false),
         Dialog::DeleteAccount => online::account_dialog(state, true),
+        Dialog::Open => archive::open_dialog(state),
+        Dialog::Study => archive::study_dialog(state),
         Dialog::Checkup => network::checkup(&state.view),
         Dialog::Person(key, name) => person(&state.view, *key, name),
         Dialog::Resign => {
@@ -30,7 +32,8 @@ pub(super) fn describe(state: &State) -> Option<Description> {
                     Command::Act(table.game.id, Act::Resign).into(),
                 ),
                 None => {
-                    let colour = state.view.local.as_ref()?.game().colour_to_move();
+                    let game = state.view.local.as_ref()?.game();
+                    let colour = game.colour_of(game.seat_to_act());
                     (tr!("{} will lose.", words::colour(colour)), LocalCommand::Resign.into())
                 }
             };

@@ -1,10 +1,10 @@
 use tr::tr;
-use wuzi_client::{Command, LocalCommand, Mismatch, Neighbour, Setting, Summary, View};
+use wuzi_client::{Command, GameRef, LocalCommand, Mismatch, Neighbour, Setting, View};
 use wuzi_protocol::{Command as NodeCommand, Status, Terms};
 use wuzi_rules::{Seat, Setup, TimeControl};
 use wuzi_ui::Tone;
 
-use super::terms::seat_words;
+use super::{archive::signed_row, terms::seat_words};
 use crate::window::{
     blocks::{Block, Button, banner, button, heading, note, row, tiles},
     intent::{Dialog, Draft, Intent, Page, TermsFor},
@@ -12,7 +12,7 @@ use crate::window::{
     words::{self, dotted, when},
 };
 
-const RECENT_GAMES: usize = 10;
+const RECENT_GAMES: usize = 5;
 
 pub(super) fn page(state: &State) -> Vec<Block> {
     let view = &*state.view;
@@ -28,7 +28,12 @@ pub(super) fn page(state: &State) -> Vec<Block> {
     blocks.extend(unfinished);
     blocks.extend(nearby(state));
     blocks.push(heading(tr!("Recent")));
-    blocks.extend(view.finished.iter().rev().take(RECENT_GAMES).map(recent));
+    let kept = view
+        .finished
+        .iter()
+        .rev()
+        .filter(|game| !view.archive.deleted.contains(&GameRef::Signed(game.game)));
+    blocks.extend(kept.take(RECENT_GAMES).map(signed_row));
     if view.finished.is_empty() {
         blocks.push(note(tr!("Your finished games will be listed here.")));
     }
@@ -52,8 +57,12 @@ fn starts(state: &State) -> [Button; 3] {
             .spoken(tr!("Take turns on this computer"))
         }
     };
-    let room =
-        Draft { purpose: TermsFor::Room, terms: view.settings.terms, seat: Some(Seat::First) };
+    let room = Draft {
+        purpose: TermsFor::Room,
+        is_detailed: false,
+        terms: view.settings.terms,
+        seat: Some(Seat::First),
+    };
     let in_hall = !view.settings.invisible;
     [
         local,
@@ -78,6 +87,7 @@ fn nearby(state: &State) -> Vec<Block> {
     }
     let draft = Draft {
         purpose: TermsFor::Challenges,
+        is_detailed: false,
         terms: view.settings.terms,
         seat: state.challenge_seat,
     };
@@ -164,16 +174,4 @@ fn neighbour_row(view: &View, neighbour: &Neighbour) -> Block {
         .spoken(tr!("More about {}", label));
     let action = action.map(|action| action.enabled(!is_asked && !is_asking));
     row(&label).avatar(key, &neighbour.name).detail(detail).tone(tone).buttons(action).button(more)
-}
-
-fn recent(game: &Summary) -> Block {
-    let has_won = game.outcome.winner.map(|winner| winner == game.seat);
-    let title = words::result_against(game.opponent_name.as_str(), has_won, game.outcome.reason);
-    let detail = dotted([
-        words::reason(game.outcome.reason),
-        tr!("{n} move" | "{n} moves" % game.moves),
-        when(game.outcome.certified, tr!("certified")),
-    ]);
-    let view = button(tr!("View"), Command::Open(game.game)).spoken(tr!("View: {}", title));
-    row(title).stone(game.colour).detail(detail).aside(words::date(game.date)).button(view)
 }

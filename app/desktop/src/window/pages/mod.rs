@@ -1,5 +1,6 @@
 //! Descriptions of the pages, banners and dialogs.
 
+mod archive;
 mod dialogs;
 mod hall;
 mod home;
@@ -35,7 +36,9 @@ pub(super) fn show(state: &State, window: &MainWindow, binder: &mut Binder) -> b
     banners.extend(hall::banners(state));
     banners.extend(online::search_banner(&state.view.online));
     banners.extend(online::error_banner(&state.view.online).filter(|_| state.dialog.is_none()));
+    banners.extend(archive::progress(&state.view));
     banners.extend(problem(state));
+    banners.extend(archive::undo_banner(&state.view).filter(|_| state.page == Page::Archive));
     banners.truncate(MAX_BANNERS);
     banners.extend(state.toast.iter().map(|(text, _)| banner(Tone::Plain, text)));
     app.set_banners(binder.blocks(app.get_banners(), banners));
@@ -62,18 +65,28 @@ fn show_page(state: &State, app: &App, binder: &mut Binder) {
     let sections = [
         (tr!("Play"), Page::Home),
         (tr!("Online"), Page::Online),
+        (tr!("My games"), Page::Archive),
+        (tr!("Analyse"), Page::Study),
         (tr!("Settings"), Page::Settings),
     ];
     let sections =
         sections.map(|(label, page)| button(label, page.clone()).selected(state.page == page));
+    app.set_section(sections.iter().position(|section| section.face.is_primary).unwrap_or(0) as i32);
     app.set_sections(binder.choices(app.get_sections(), sections.into()));
     app.set_me(binder.block(Some(app.get_me()), me(state)));
     let blocks = match state.page {
         Page::Settings => settings::page(state),
+        Page::Archive => archive::page(state),
         Page::Online => online::page(state),
         _ => home::page(state),
     };
     app.set_page(binder.blocks(app.get_page(), blocks));
+    let is_archive = state.page == Page::Archive;
+    app.set_row_count(if is_archive { state.catalogue.len() as i32 } else { 0 });
+    app.set_first_row(state.first_row as i32);
+    app.set_rows(
+        binder.blocks(app.get_rows(), if is_archive { archive::rows(state) } else { Vec::new() }),
+    );
 }
 
 fn me(state: &State) -> Block {

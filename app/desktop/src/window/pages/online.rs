@@ -93,7 +93,7 @@ fn log_in(state: &State) -> Vec<Block> {
         entry(tr!("Server"), Field::Server).detail("wuzi.example.org"),
         entry(tr!("Name"), Field::Username),
         entry(tr!("Password"), Field::Password).secret().detail(tr!("At least 8 characters")),
-        choices("", buttons.map(|button| button.enabled(!is_busy)))
+        choices(" ", buttons.map(|button| button.enabled(!is_busy)))
             .detail(when(is_busy, tr!("Connecting…"))),
     ]
 }
@@ -107,7 +107,7 @@ fn lobby(state: &State) -> Vec<Block> {
     let (online, wanted) = (&state.view.online, state.view.settings.online_terms);
     let name = Name::fitted(&online.username);
     let me = row(name.as_str()).avatar(state.view.key, &name);
-    let draft = Draft { purpose: TermsFor::Online, terms: wanted, seat: None };
+    let draft = Draft { purpose: TermsFor::Online, is_detailed: false, terms: wanted, seat: None };
     let find =
         button(tr!("Find opponent"), Submission::Search).primary().enabled(online.search.is_none());
     vec![

@@ -1,11 +1,11 @@
 //! The form in which a game's terms are chosen.
 
 use tr::tr;
-use wuzi_rules::{Rule, Seat, Size, TimeControl};
+use wuzi_rules::{Opening, Rule, Seat, Setup, Size, TimeControl};
 
 use super::dialogs::Description;
 use crate::window::{
-    blocks::{Block, Button, button, choices, note},
+    blocks::{Block, Button, button, choices, illustration, note},
     intent::{Dialog, Draft, Intent, TermsFor},
     words,
 };
@@ -107,14 +107,60 @@ impl Form {
     }
 }
 
-pub(super) fn dialog(draft: Draft) -> Description {
-    let (form, setup) = (Form(draft), draft.terms.setup);
+fn presets(form: &Form) -> [Block; 2] {
+    let setup = |rule, opening| Setup { rule, opening, ..Setup::default() };
+    let presets = [
+        (
+            tr!("Casual"),
+            Setup::default(),
+            "......./..O..../.XXXXX./..OO.O./.......",
+            tr!(
+                "Take turns, and make five or more in a row. Black starts, and has the better chances."
+            ),
+        ),
+        (
+            tr!("Gomoku championship"),
+            setup(Rule::Standard, Opening::Swap2),
+            "......./.X...../....O../......./...X...",
+            tr!(
+                "Exactly five wins. One player sets out three stones and the other chooses a colour, so the start is fair (Swap2)."
+            ),
+        ),
+        (
+            tr!("Renju championship"),
+            setup(Rule::Renju, Opening::Taraguchi10),
+            "....X../....X../..XX!../.O...O./..O.O..",
+            tr!(
+                "Black may not make two threes, two fours or six with one stone. Colours may be swapped after each early move (Taraguchi-10)."
+            ),
+        ),
+    ];
+    let chosen = presets.iter().find(|(_, setup, ..)| *setup == form.0.terms.setup);
+    let about = chosen.map_or_else(
+        || note(words::terms(&form.0.terms)),
+        |(.., picture, text)| illustration(text, picture),
+    );
+    [
+        choices(
+            "",
+            presets.map(|(label, setup, ..)| form.option(label, |draft| draft.terms.setup = setup)),
+        ),
+        about,
+    ]
+}
+
+fn details(form: &Form) -> Vec<Block> {
+    let (setup, lines) = (form.0.terms.setup, form.0.terms.setup.size.get());
     let rules =
         Rule::ALL.map(|rule| form.option(words::rule(rule), |draft| draft.terms.setup.rule = rule));
+    let openings = Opening::ALL.map(|opening| {
+        form.option(words::opening(opening), |draft| draft.terms.setup.opening = opening)
+    });
     let sizes: Vec<u32> = (Size::MIN.get().into()..=Size::MAX.get().into()).collect();
-    let lines = setup.size.get();
     let mut blocks = vec![
-        choices(tr!("Rule"), rules).detail(words::rule_hint(setup.rule)),
+        choices(tr!("Rule"), rules),
+        note(words::rule_hint(setup.rule)),
+        choices(tr!("Opening"), openings),
         form.stepper(
             tr!("Board"),
             &sizes,
@@ -124,28 +170,44 @@ pub(super) fn dialog(draft: Draft) -> Description {
                 draft.terms.setup.size = Size::try_from(lines as u8).unwrap_or_default();
             },
         ),
+        form.switch(tr!("Passing"), |draft, is_on| draft.terms.setup.passing = is_on),
     ];
+    if matches!(form.0.purpose, TermsFor::Challenges | TermsFor::Room) {
+        blocks.push(form.switch(tr!("Takebacks"), |draft, is_on| draft.terms.takebacks = is_on));
+        blocks.push(form.switch(tr!("Spectators"), |draft, is_on| draft.terms.private = !is_on));
+    }
+    blocks
+}
+
+pub(super) fn dialog(draft: Draft) -> Description {
+    let form = Form(draft);
+    let mut blocks = if draft.is_detailed { details(&form) } else { presets(&form).into() };
     blocks.extend(form.clock());
-    blocks.push(form.switch(tr!("Passing"), |draft, is_on| draft.terms.setup.passing = is_on));
-    if draft.purpose == TermsFor::Online {
-        blocks.push(note(tr!(
+    let seats = [
+        (tr!("Black"), Some(Seat::First)),
+        (tr!("White"), Some(Seat::Second)),
+        (tr!("By lot"), None),
+    ];
+    blocks.extend(match draft.purpose {
+        TermsFor::Local => None,
+        TermsFor::Online => Some(note(tr!(
             "You are paired with someone who chose the same terms. Games with a clock are rated."
-        )));
-    } else if draft.purpose != TermsFor::Local {
-        let seats = [
-            (tr!("Black"), Some(Seat::First)),
-            (tr!("White"), Some(Seat::Second)),
-            (tr!("By lot"), None),
-        ];
-        blocks.extend([
-            form.switch(tr!("Takebacks"), |draft, is_on| draft.terms.takebacks = is_on),
-            form.switch(tr!("Spectators"), |draft, is_on| draft.terms.private = !is_on),
-            choices(
+        ))),
+        TermsFor::Challenges | TermsFor::Room => {
+            let seats = choices(
                 tr!("Your colour"),
                 seats.map(|(label, seat)| form.option(label, |draft| draft.seat = seat)),
-            ),
-        ]);
-    }
+            );
+            Some(seats.detail(words::when(
+                draft.terms.setup.opening != Opening::Free,
+                tr!("Black opens."),
+            )))
+        }
+    });
+    let mode = form
+        .option(if draft.is_detailed { tr!("Presets") } else { tr!("More options") }, |draft| {
+            draft.is_detailed ^= true
+        });
     let (title, confirm) = match draft.purpose {
         TermsFor::Challenges => (tr!("Terms of your challenges"), tr!("Save")),
         TermsFor::Online => (tr!("Terms of your search"), tr!("Save")),
@@ -153,6 +215,7 @@ pub(super) fn dialog(draft: Draft) -> Description {
         TermsFor::Local => (tr!("New game"), tr!("Start")),
     };
     let buttons = vec![
+        mode,
         button(tr!("Cancel"), Intent::CloseDialog),
         button(confirm, Intent::Adopt(draft)).primary(),
     ];

@@ -1,160 +1,15 @@
-//! Rules, results and errors in the player's language.
+//! What went wrong, in the player's language.
 
-use std::time::Duration;
-
-use chrono::{DateTime, Local};
 use tr::tr;
-use wuzi_client::{ApiError, Finding, Language, Problem, Record};
-use wuzi_protocol::{
-    BadText, Decline, Denied, Notice, OfferKind, Terms,
-    log::{Invalid, Reason},
-};
-use wuzi_rules::{Colour, Move, Refusal, Rule, TimeControl};
+use wuzi_client::{ApiError, Finding, ImportReport, OpenError, Problem};
+use wuzi_protocol::{BadText, Decline, Denied, Notice, OfferKind, log::Invalid};
+use wuzi_records::{Fault, ReadError, Warning};
+use wuzi_rules::{Move, Refusal};
 
-/// Slint's half of this needs a window to exist already.
-pub(super) fn select(language: Language) {
-    let is_chinese = match language {
-        Language::System => sys_locale::get_locale().is_some_and(|locale| locale.starts_with("zh")),
-        Language::English => false,
-        Language::Chinese => true,
-    };
-    let _ = slint::select_bundled_translation(if is_chinese { "zh_CN" } else { "" });
-    // `from_vec_u8` ignores its bytes. `from_path` takes what is no file's name as the content.
-    match is_chinese.then(|| tr::PoTranslator::from_path(wuzi_ui::CHINESE.as_ref())) {
-        Some(Ok(translator)) => tr::set_translator!(translator),
-        _ => tr::unset_translator!(),
-    }
-}
-
-pub(super) fn dotted(parts: impl IntoIterator<Item = String>) -> String {
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
-}
-
-pub(super) fn when(condition: bool, text: String) -> String {
-    if condition { text } else { String::new() }
-}
-
-pub(super) fn colour(colour: Colour) -> String {
-    match colour {
-        Colour::Black => tr!("Black"),
-        Colour::White => tr!("White"),
-    }
-}
-
-pub(super) fn action(action: Move) -> String {
-    action.point().map_or_else(|| tr!("Pass"), |point| point.to_string().to_uppercase())
-}
-
-pub(super) fn rule(rule: Rule) -> String {
-    match rule {
-        Rule::Freestyle => tr!("Freestyle"),
-        Rule::Standard => tr!("Standard"),
-    }
-}
-
-pub(super) fn rule_hint(rule: Rule) -> String {
-    match rule {
-        Rule::Freestyle => tr!("Five or more in a row wins."),
-        Rule::Standard => tr!("Exactly five in a row wins."),
-    }
-}
-
-pub(super) fn minutes(seconds: u32) -> String {
-    if seconds.is_multiple_of(60) { tr!("{} min", seconds / 60) } else { tr!("{} s", seconds) }
-}
-
-pub(super) fn terms(terms: &Terms) -> String {
-    let clock = match terms.clock {
-        TimeControl::None => String::new(),
-        TimeControl::Fischer { base_seconds, increment_seconds } => {
-            format!("{} + {}", minutes(base_seconds), tr!("{} s", increment_seconds))
-        }
-        TimeControl::PerMove { seconds } => tr!("{} s a move", seconds),
-    };
-    dotted([
-        rule(terms.setup.rule),
-        format!("{0}×{0}", terms.setup.size.get()),
-        clock,
-        when(!terms.setup.passing, tr!("no passing")),
-        when(!terms.takebacks, tr!("no takebacks")),
-        when(terms.private, tr!("private")),
-        when(
-            terms.grace() != Terms::default().grace(),
-            tr!("{} s to reconnect", terms.grace_seconds),
-        ),
-    ])
-}
-
-/// No online game has takebacks, so that goes without saying.
-pub(super) fn online_terms(chosen: &Terms) -> String {
-    dotted([
-        if chosen.can_be_rated() { tr!("Rated") } else { tr!("Unrated") },
-        terms(&Terms { takebacks: true, ..*chosen }),
-    ])
-}
-
-/// Rounded up, so that a clock reads 0:00 only when it has fallen.
-pub(super) fn clock(left: Duration) -> String {
-    match left.as_millis().div_ceil(1000) {
-        seconds @ ..3600 => format!("{}:{:02}", seconds / 60, seconds % 60),
-        seconds => format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60),
-    }
-}
-
-pub(super) fn date(seconds: u64) -> String {
-    let instant = seconds.try_into().ok().and_then(|seconds| DateTime::from_timestamp(seconds, 0));
-    let Some(then) = instant.map(|instant| instant.with_timezone(&Local)) else {
-        return String::new();
-    };
-    match (Local::now().date_naive() - then.date_naive()).num_days() {
-        0 => then.format("%H:%M").to_string(),
-        1 => tr!("yesterday"),
-        _ => then.date_naive().to_string(),
-    }
-}
-
-pub(super) fn record(record: Record) -> String {
-    let Record { wins, losses, draws } = record;
-    let score = match wins.cmp(&losses) {
-        _ if record == Record::default() => return String::new(),
-        std::cmp::Ordering::Greater => tr!("you lead {}–{}", wins, losses),
-        std::cmp::Ordering::Less => tr!("you trail {}–{}", wins, losses),
-        std::cmp::Ordering::Equal => tr!("level at {}–{}", wins, losses),
-    };
-    dotted([score, when(draws > 0, tr!("{} drawn", draws))])
-}
-
-pub(super) fn reason(reason: Reason) -> String {
-    match reason {
-        Reason::Five => tr!("Five in a row"),
-        Reason::FullBoard => tr!("The board is full"),
-        Reason::TwoPasses => tr!("Both players passed"),
-        Reason::Agreement => tr!("By agreement"),
-        Reason::Time => tr!("Time ran out"),
-        Reason::Resignation => tr!("By resignation"),
-        Reason::Fork => tr!("The loser signed two different moves for one turn"),
-        Reason::Abandoned => tr!("The loser left the game"),
-        Reason::Disputed => tr!("A claim is disputed"),
-        Reason::Aborted => tr!("Aborted before both had moved"),
-        Reason::Restarted => tr!("Restarted by agreement"),
-    }
-}
-
-pub(super) fn result_against(name: &str, has_won: Option<bool>, reason: Reason) -> String {
-    match has_won {
-        Some(true) => tr!("Won against {}", name),
-        Some(false) => tr!("Lost to {}", name),
-        None if reason.is_result() => tr!("Drew with {}", name),
-        None => tr!("No result against {}", name),
-    }
-}
-
-pub(super) fn rating_change([before, after]: [i32; 2]) -> String {
-    tr!("Rating {}", format!("{after} ({:+})", after.saturating_sub(before)))
-}
+use super::{action, dotted, foul, when};
 
 /// What happened, and what to do.
-pub(super) fn api_error(error: &ApiError) -> (String, String) {
+pub(in crate::window) fn api_error(error: &ApiError) -> (String, String) {
     match error {
         ApiError::BadAddress => (
             tr!("That is no server address"),
@@ -217,14 +72,14 @@ pub(super) fn api_error(error: &ApiError) -> (String, String) {
     }
 }
 
-pub(super) fn bad_text(error: BadText) -> String {
+pub(in crate::window) fn bad_text(error: BadText) -> String {
     match error {
         BadText::Empty => tr!("Type something first."),
         BadText::TooLong(limit) => tr!("That is too long: the limit is {} characters.", limit),
     }
 }
 
-pub(super) fn denied(denied: Denied) -> String {
+pub(in crate::window) fn denied(denied: Denied) -> String {
     match denied {
         Denied::Invalid(Invalid::Illegal(Refusal::Occupied(point))) => {
             tr!("{} is taken.", action(Move::Place(point)))
@@ -233,6 +88,16 @@ pub(super) fn denied(denied: Denied) -> String {
         Denied::Invalid(Invalid::Illegal(Refusal::NothingToUndo)) => {
             tr!("There is no move to take back.")
         }
+        Denied::Invalid(Invalid::Illegal(Refusal::Forbidden(point, why))) => {
+            tr!("{} is forbidden to Black: {}.", action(Move::Place(point)), foul(why))
+        }
+        Denied::Invalid(Invalid::Illegal(Refusal::OutsideZone(point))) => {
+            tr!("The opening rule allows no stone on {}.", action(Move::Place(point)))
+        }
+        Denied::Invalid(Invalid::Illegal(Refusal::Symmetrical(point))) => {
+            tr!("{} mirrors a move that is already offered.", action(Move::Place(point)))
+        }
+        Denied::Invalid(Invalid::Illegal(Refusal::WrongStep)) => tr!("Make your choice first."),
         Denied::Invalid(Invalid::OutOfTurn) => tr!("It is not your turn."),
         Denied::Invalid(_) | Denied::NotNow => tr!("That is not possible now."),
         Denied::Busy => tr!("Finish the game in progress first."),
@@ -242,7 +107,7 @@ pub(super) fn denied(denied: Denied) -> String {
     }
 }
 
-pub(super) fn notice(notice: &Notice) -> String {
+pub(in crate::window) fn notice(notice: &Notice) -> String {
     match notice {
         Notice::RequestDeclined { by, reason: Decline::No } => tr!("{} declined.", by),
         Notice::RequestDeclined { by, reason: Decline::Busy } => tr!("{} is busy.", by),
@@ -264,7 +129,7 @@ pub(super) fn notice(notice: &Notice) -> String {
 }
 
 /// A headline, and the particulars.
-pub(super) fn problem(problem: &Problem) -> (String, String) {
+pub(in crate::window) fn problem(problem: &Problem) -> (String, String) {
     match problem {
         Problem::Damaged { file, reason } => (
             tr!("A damaged file was kept, and the rest opened"),
@@ -281,7 +146,7 @@ pub(super) fn problem(problem: &Problem) -> (String, String) {
 }
 
 /// The likely cause, and its remedy.
-pub(super) fn finding(finding: Finding) -> (String, String) {
+pub(in crate::window) fn finding(finding: Finding) -> (String, String) {
     match finding {
         Finding::OutsideHall => (tr!("You are outside the hall"), tr!("Enter the hall first.")),
         Finding::NoNetwork => (
@@ -316,4 +181,56 @@ pub(super) fn finding(finding: Finding) -> (String, String) {
             ),
         ),
     }
+}
+
+pub(in crate::window) fn warning(Warning { number, fault }: &Warning) -> String {
+    match fault {
+        Fault::Corrupt(text) => tr!(
+            "Move {} ({}) is corrupt. The game is kept up to there.",
+            number,
+            text.escape_debug()
+        ),
+        Fault::Occupied(point) | Fault::OffBoard(point) => {
+            tr!(
+                "Move {} ({}) is impossible. The game is kept up to there.",
+                number,
+                action(Move::Place(*point))
+            )
+        }
+    }
+}
+
+pub(in crate::window) fn open_error(error: &OpenError) -> String {
+    match error {
+        OpenError::Record(ReadError::Empty) => tr!("There is nothing to open."),
+        OpenError::Record(ReadError::OtherKind | ReadError::OtherGame(_)) => {
+            tr!("That is not a Gomoku or Renju record.")
+        }
+        OpenError::Record(ReadError::BoardSize(size)) => {
+            tr!("Its board is {}. Wuzi's are square, with 9 to 20 lines.", size)
+        }
+        OpenError::Record(ReadError::TooLarge) => {
+            tr!("That file is too large or too deeply nested.")
+        }
+        OpenError::Record(ReadError::Xml(_)) | OpenError::Log(_) | OpenError::Io(_) => {
+            tr!("That file cannot be read: {}", error)
+        }
+    }
+}
+
+pub(in crate::window) fn import_report(report: &ImportReport) -> String {
+    let unreadable = report.unreadable.first().map(|(file, why)| {
+        tr!(
+            "{} unreadable, such as {}: {}",
+            report.unreadable.len(),
+            file.file_name().unwrap_or_default().display(),
+            open_error(why)
+        )
+    });
+    dotted([
+        tr!("{n} game imported" | "{n} games imported" % report.added),
+        when(report.already_held > 0, tr!("{} already held", report.already_held)),
+        when(report.with_warnings > 0, tr!("{} cut short at a bad move", report.with_warnings)),
+        unreadable.unwrap_or_default(),
+    ])
 }

@@ -8,17 +8,25 @@ use std::{
 
 use tr::tr;
 use wuzi_client::{
-    BadDestination, Client, Command, LocalCommand, OnlineCommand, Setting, Table, Update, View, now,
+    ArchiveCommand, BadDestination, Client, Command, LocalCommand, OnlineCommand, Setting, Table,
+    Update, View, now,
 };
-use wuzi_protocol::{Command as NodeCommand, GameId, Name, Status, Time, api::Secret};
-use wuzi_rules::Seat;
+use wuzi_protocol::{
+    Command as NodeCommand, Denied, GameId, Name, Status, Time, api::Secret, log::Invalid,
+};
+use wuzi_rules::{Point, Refusal, Seat, Size};
 use wuzi_ui::Tone;
 
 use super::{
     blocks::{Block, banner},
+    catalogue::{Catalogue, Filter},
+    files::Browse,
     intent::{Dialog, Draft, Field, Intent, Page, Submission, TermsFor},
+    study::{Study, StudyAct},
     words,
 };
+
+mod studying;
 
 const TOAST_TIME: Duration = Duration::from_secs(5);
 
@@ -34,6 +42,15 @@ pub(super) struct State {
     field_error: Option<(Submission, String)>,
     /// Running games that have had their turn on screen.
     presented: HashSet<GameId>,
+    /// The forbidden point that the toast is about.
+    pub(super) refused: Option<Point>,
+    pub(super) study: Study,
+    pub(super) catalogue: Catalogue,
+    pub(super) filter: Filter,
+    /// The first of the archive's rows that is in view.
+    pub(super) first_row: usize,
+    /// A file dialog for the shell to open.
+    pub(super) browse: Option<Browse>,
 }
 
 impl State {
@@ -51,6 +68,12 @@ impl State {
             typed: HashMap::new(),
             field_error: None,
             presented: HashSet::new(),
+            refused: None,
+            study: Study::empty(Size::default()),
+            catalogue: Catalogue::default(),
+            filter: Filter::All,
+            first_row: 0,
+            browse: None,
         };
         state.take_view(view);
         state
@@ -65,6 +88,9 @@ impl State {
             Field::Nickname => self.view.settings.name.as_str(),
             Field::Server => &self.view.online.server,
             Field::Username => &self.view.online.username,
+            Field::Comment => {
+                self.study.record.notes(self.study.node).map_or("", |notes| &notes.comment)
+            }
             _ => "",
         };
         self.typed.get(&field).map_or(unedited, String::as_str)
@@ -76,18 +102,26 @@ impl State {
     }
 
     pub(super) fn toast(&mut self, text: String) {
-        self.toast = Some((text, now() + TOAST_TIME));
+        (self.toast, self.refused) = (Some((text, now() + TOAST_TIME)), None);
     }
 
     pub(super) fn update(&mut self, update: Update) {
         match update {
             Update::View(view) => self.take_view(view),
             Update::Notice(notice) => self.toast(words::notice(&notice)),
-            Update::Denied(denied) => self.toast(words::denied(denied)),
-            Update::Opened(table, file) => {
-                self.go(Page::Opened(table));
-                self.toast(tr!("Saved as {}", file.display()));
+            Update::Denied(denied) => {
+                self.toast(words::denied(denied));
+                if let Denied::Invalid(Invalid::Illegal(Refusal::Forbidden(point, _))) = denied {
+                    self.refused = Some(point);
+                }
             }
+            Update::Opened(Ok(contents)) => self.begin_study(Study::of(contents)),
+            Update::Opened(Err(error)) => {
+                self.field_error = Some((Submission::Open, words::open_error(&error)));
+                self.dialog = Some(Dialog::Open);
+            }
+            Update::Imported(report) => self.toast(words::import_report(&report)),
+            Update::Saved(file) => self.toast(tr!("Saved as {}", file.display())),
             Update::LoggedIn => self.typed.clear(),
             Update::PasswordChanged => {
                 self.carry_out(Intent::CloseDialog);
@@ -115,6 +149,18 @@ impl State {
                 self.client.send(NodeCommand::Challenge { peer, terms, seat });
             }
             Intent::Adopt(draft) => self.adopt(draft),
+            Intent::Browse(purpose) => self.browse = Some(purpose),
+            Intent::Filter(filter) => self.filter = filter,
+            Intent::Study(act) => self.study.act(act),
+            Intent::NewStudy(size) => self.begin_study(Study::empty(size)),
+            Intent::Replay => self.replay(),
+            Intent::ShowGame(place) => {
+                self.begin_study(Study::within(self.study.collection.0.clone(), place))
+            }
+            Intent::ImportCollection => {
+                self.client.send(ArchiveCommand::ImportGames(self.study.collection.0.clone()))
+            }
+            Intent::Type(Field::Comment, text) => self.study.act(StudyAct::Comment(text)),
             Intent::Type(field, text) => {
                 self.typed.insert(field, text);
                 self.field_error = None;
@@ -129,6 +175,7 @@ impl State {
     fn go(&mut self, page: Page) {
         match (&self.page, &page) {
             (old, new) if old == new => return,
+            (Page::Study, _) => self.put_study_aside(),
             (Page::Local, _) => self.client.send(LocalCommand::SetPaused(true)),
             (Page::Table(game), _) if self.table().is_none_or(|table| !is_playing(table)) => {
                 self.client.send(NodeCommand::Leave(*game));
@@ -137,12 +184,14 @@ impl State {
         }
         match page {
             Page::Local => self.client.send(LocalCommand::SetPaused(false)),
+            Page::Archive => self.client.send(ArchiveCommand::Load),
             Page::Online => self.client.send(OnlineCommand::Refresh),
             _ => {}
         }
         self.page = page;
         (self.dialog, self.toast, self.field_error) = (None, None, None);
-        self.typed.clear();
+        self.typed.retain(|field, _| *field == Field::Query);
+        self.first_row = 0;
     }
 
     fn take_view(&mut self, view: Arc<View>) {
@@ -179,7 +228,7 @@ impl State {
         }
     }
 
-    fn adopt(&mut self, Draft { purpose, terms, seat }: Draft) {
+    fn adopt(&mut self, Draft { purpose, terms, seat, .. }: Draft) {
         self.dialog = None;
         match purpose {
             TermsFor::Local => {
@@ -217,6 +266,11 @@ impl State {
                 self.client
                     .send(OnlineCommand::Search { terms: self.view.settings.online_terms, friend });
             }
+            Submission::Nothing => {}
+            Submission::Open => {
+                self.client.send(ArchiveCommand::OpenText(self.typed(Field::Pasted).into()))
+            }
+            Submission::Export => self.export()?,
             Submission::Rename => {
                 let name: Name = self.typed(Field::Nickname).parse().map_err(words::bad_text)?;
                 self.client.send(Setting::Name(name));

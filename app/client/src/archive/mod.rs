@@ -1,0 +1,91 @@
+//! Games that nobody signed: local ones, analyses and imports.
+
+mod files;
+mod shelf;
+
+use std::{path::PathBuf, sync::Arc};
+
+pub(crate) use files::read_text;
+pub use files::{Contents, OpenError, read_games};
+use serde::{Deserialize, Serialize};
+pub(crate) use shelf::{Import, Shelf};
+use wuzi_protocol::GameId;
+use wuzi_records::Record;
+use wuzi_rules::{Colour, Rule};
+
+#[derive(Clone, Debug)]
+pub enum ArchiveCommand {
+    /// Lists the unsigned games, if that has not been done.
+    Load,
+    Open(GameRef),
+    OpenFile(PathBuf),
+    /// Pasted text, which may also be the path of a file.
+    OpenText(String),
+    ImportFiles(Vec<PathBuf>),
+    ImportGames(Arc<Vec<Record>>),
+    CancelImport,
+    /// Saves an analysis, in place of any earlier one with this number.
+    SaveAnalysis(u64, Arc<Record>),
+    Export(PathBuf, Vec<u8>),
+    /// Hides a game, and deletes it when the app exits.
+    Delete(GameRef),
+    Undelete,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum GameRef {
+    Signed(GameId),
+    Unsigned(u128),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Source {
+    Local,
+    Analysis,
+    Import,
+}
+
+/// An unsigned game, as the archive lists it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Listed {
+    /// A hash of all its content.
+    pub id: u128,
+    pub black: Box<str>,
+    pub white: Box<str>,
+    pub event: Box<str>,
+    pub date: Box<str>,
+    pub rule: Option<Rule>,
+    pub moves: u32,
+    /// The winner, or none for a draw, if the result is known.
+    pub result: Option<Option<Colour>>,
+}
+
+/// One file of unsigned games.
+#[derive(Debug, PartialEq)]
+pub struct Volume {
+    pub source: Source,
+    /// Seconds since 1970.
+    pub saved: u64,
+    pub games: Vec<Listed>,
+    path: PathBuf,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ArchiveView {
+    /// Nothing until they are loaded.
+    pub volumes: Option<Arc<Vec<Arc<Volume>>>>,
+    /// In the order of deletion.
+    pub deleted: Vec<GameRef>,
+    /// How many games an import has dealt with, and how many it has found.
+    pub importing: Option<(usize, usize)>,
+    pub is_opening: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ImportReport {
+    pub added: usize,
+    pub already_held: usize,
+    /// Games that were cut short at a bad move.
+    pub with_warnings: usize,
+    pub unreadable: Vec<(PathBuf, OpenError)>,
+}

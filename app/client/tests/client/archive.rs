@@ -1,0 +1,88 @@
+use std::{fs, path::PathBuf};
+
+use tempfile::tempdir;
+use wuzi_client::{ArchiveCommand, GameRef, ImportReport, Listed, Update};
+
+use crate::front::Front;
+
+fn import(front: &mut Front, files: &[PathBuf]) -> ImportReport {
+    front.client.send(ArchiveCommand::ImportFiles(files.into()));
+    loop {
+        if let Update::Imported(report) = front.next() {
+            return report;
+        }
+    }
+}
+
+fn listed(front: &mut Front) -> Vec<Listed> {
+    front.client.send(ArchiveCommand::Load);
+    front.wait(|view| view.archive.volumes.is_some());
+    front
+        .view
+        .archive
+        .volumes
+        .iter()
+        .flat_map(|all| all.iter())
+        .flat_map(|volume| volume.games.clone())
+        .collect()
+}
+
+#[test]
+fn an_import_skips_what_is_held_and_names_what_it_cannot_read() {
+    let home = tempdir().unwrap();
+    let files = ["a.txt", "b.txt", "c.txt"].map(|name| home.path().join(name));
+    for (file, text) in files.iter().zip(["h8i9\nh8h9h8\n", "H8 I9\nh8g9", "Dear Ada,"]) {
+        fs::write(file, text).unwrap();
+    }
+    let mut front = Front::start(home.path(), "ada");
+    let report = import(&mut front, &files);
+    assert_eq!(
+        (report.added, report.already_held, report.with_warnings, &report.unreadable[0].0),
+        (3, 1, 1, &files[2])
+    );
+    assert_eq!(import(&mut front, &files[..2]).already_held, 4);
+}
+
+#[test]
+fn a_deletion_takes_effect_at_exit_unless_undone_and_indexes_are_only_a_cache() {
+    let home = tempdir().unwrap();
+    let file = home.path().join("games.txt");
+    fs::write(&file, "a1\na1a2\na1a2a3").unwrap();
+    let mut front = Front::start(home.path(), "ada");
+    import(&mut front, &[file]);
+    let games = listed(&mut front);
+    games[..2]
+        .iter()
+        .for_each(|game| front.client.send(ArchiveCommand::Delete(GameRef::Unsigned(game.id))));
+    front.client.send(ArchiveCommand::Undelete);
+    drop(front);
+    assert_eq!(listed(&mut Front::start(home.path(), "ada")), games[1..]);
+
+    let paths =
+        fs::read_dir(home.path().join("archive")).unwrap().map(|entry| entry.unwrap().path());
+    paths
+        .filter(|path| path.extension().unwrap() == "index")
+        .for_each(|index| fs::write(index, "rubbish").unwrap());
+    assert_eq!(listed(&mut Front::start(home.path(), "ada")), games[1..]);
+}
+
+#[test]
+fn a_cancelled_import_keeps_what_it_had_and_the_rest_follows_next_time() {
+    let home = tempdir().unwrap();
+    let file = [home.path().join("games.sgf")];
+    fs::write(
+        &file[0],
+        (0..5000).map(|number| format!("(;PB[{number}];B[hh])")).collect::<String>(),
+    )
+    .unwrap();
+    let mut front = Front::start(home.path(), "ada");
+    front.client.send(ArchiveCommand::ImportFiles(file.to_vec()));
+    front.client.send(ArchiveCommand::CancelImport);
+    let first = loop {
+        if let Update::Imported(report) = front.next() {
+            break report;
+        }
+    };
+    let second = import(&mut front, &file);
+    assert_eq!((second.already_held, first.added + second.added), (first.added, 5000));
+}

@@ -1,0 +1,84 @@
+//! Leads a player through each step of an opening rule.
+
+use tr::tr;
+use wuzi_rules::{Choice, Colour, Game, Move, Step, Zone};
+use wuzi_ui::Tone;
+
+use crate::window::{
+    blocks::{Block, Button, banner, button},
+    intent::Intent,
+    words,
+};
+
+/// `actor` is whose step it is, and `play` is given if that is someone at this window.
+pub(super) fn guide(
+    game: &Game,
+    actor: &str,
+    play: Option<&dyn Fn(Move) -> Intent>,
+) -> Option<Block> {
+    let (offered, due) = game.offers();
+    let (task, hint) = match game.step() {
+        Step::Play => return None,
+        Step::Place(zone) => {
+            let task = match game.colour_to_move() {
+                Colour::Black => tr!("place stone {}, a black one", game.moves().len() + 1),
+                Colour::White => tr!("place stone {}, a white one", game.moves().len() + 1),
+            };
+            (task, zone_words(zone))
+        }
+        Step::Decide(third) => {
+            let hint = match third {
+                Some(Choice::AddTwo) => tr!(
+                    "The stones stay, and White moves next. Or add two stones, and let the other player choose."
+                ),
+                Some(_) => tr!(
+                    "The stones stay, and Black moves next. Or stay Black and offer ten fifth moves, with no more swaps."
+                ),
+                None => tr!(
+                    "To swap is to take over the other colour. The stones stay, and {} moves next.",
+                    words::colour(game.colour_to_move())
+                ),
+            };
+            (tr!("choose a colour"), hint)
+        }
+        Step::Declare => (
+            tr!("say how many fifth moves Black must offer"),
+            tr!("More offers favour White, but the other player may then swap."),
+        ),
+        Step::Offer => (
+            tr!("offer fifth move {} of {}", offered.len() + 1, due),
+            tr!("Anywhere, but no two may mirror each other. White will keep one."),
+        ),
+        Step::Pick => (
+            tr!("keep one of the offered stones"),
+            tr!("The others are removed, and White plays the sixth move."),
+        ),
+    };
+    let buttons = play.into_iter().flat_map(|play| {
+        game.choices().into_iter().map(move |choice| choice_button(game, choice, play))
+    });
+    let tone = if play.is_some() { Tone::Warning } else { Tone::Plain };
+    Some(banner(tone, tr!("{}: {}", actor, task)).detail(hint).buttons(buttons))
+}
+
+fn zone_words(zone: Zone) -> String {
+    match zone {
+        Zone::Anywhere => tr!("Anywhere on the board."),
+        Zone::Within(1) => tr!("In the centre."),
+        Zone::Within(side) => tr!("Within the central {0}×{0} square.", side),
+        Zone::Outside(side) => tr!("Outside the central {0}×{0} square.", side),
+    }
+}
+
+fn choice_button(game: &Game, choice: Choice, play: &dyn Fn(Move) -> Intent) -> Button {
+    let own = game.colour_of(game.seat_to_act());
+    let label = match choice {
+        Choice::Keep => tr!("Stay {}", words::colour(own)),
+        Choice::Swap => tr!("Take {}", words::colour(own.other())),
+        Choice::AddTwo => tr!("Add two"),
+        Choice::OfferTen => tr!("Offer ten"),
+        Choice::Declare(count) => count.to_string(),
+        Choice::Offer(point) => words::action(Move::Place(point)),
+    };
+    button(label, play(Move::Choose(choice)))
+}

@@ -1,0 +1,124 @@
+use tr::tr;
+use wuzi_records::Score;
+use wuzi_rules::{Colour, Verdict};
+use wuzi_ui::{SeatCard, Tone};
+
+use super::{Diagram, Scene, remote_banners};
+use crate::window::{
+    blocks::{Block, banner, button, choices, field, stone},
+    intent::{Dialog, Field, Intent, Page, Submission},
+    state::State,
+    study::{PACES_MS, Study, StudyAct},
+    words::{self, dotted, when},
+};
+
+pub(super) fn scene(state: &State) -> Scene {
+    let (study, info) = (&state.study, &state.study.record.info);
+    let diagram = Diagram::of_study(study);
+    let card = |(colour, name): (Colour, &String)| {
+        let name = if name.is_empty() { words::colour(colour) } else { name.clone() };
+        let status = info.score.map(|score| match score {
+            Score::Win(winner) if winner == colour => tr!("Won"),
+            Score::Win(_) => tr!("Lost"),
+            Score::Draw => tr!("Drawn"),
+        });
+        let about = if colour == Colour::Black { &info.date } else { &info.event };
+        let status = dotted([status.unwrap_or_default(), about.clone()]).into();
+        (
+            SeatCard {
+                name: name.into(),
+                stone: stone(colour),
+                status,
+                is_active: diagram.to_move == colour,
+                ..SeatCard::default()
+            },
+            None,
+        )
+    };
+    let step = |label, spoken, by| button(label, StudyAct::Step(by)).spoken(spoken);
+    let playback = if study.plays_at.is_some() { tr!("Pause") } else { tr!("Auto") };
+    Scene {
+        can_place: true,
+        back: button(tr!("‹ Back"), Page::Archive).spoken(tr!("Back")),
+        terms: dotted([
+            words::rule(study.record.rule()),
+            words::named_opening(&diagram.moves[..diagram.played], diagram.size),
+        ]),
+        seats: [(Colour::Black, &info.black), (Colour::White, &info.white)].map(card),
+        actions: vec![
+            step("«", tr!("First move"), i32::MIN),
+            step("‹", tr!("Previous move"), -1),
+            button(playback, StudyAct::TogglePlayback).primary(),
+            step("›", tr!("Next move"), 1),
+            step("»", tr!("Last move"), i32::MAX),
+        ],
+        chat: None,
+        panel: panel(state),
+        banners: banners(study, diagram.played == diagram.moves.len()),
+        is_ticking: study.plays_at.or(study.unsaved_since).is_some(),
+        diagram,
+    }
+}
+
+fn panel(state: &State) -> Vec<Block> {
+    let study = &state.study;
+    let pace = |label, spoken, to: Option<&u32>| {
+        button(label, StudyAct::SetPace(to.copied().unwrap_or(study.pace_ms)))
+            .spoken(spoken)
+            .enabled(to.is_some())
+    };
+    let mut blocks = vec![choices(
+        "",
+        [
+            pace("−", tr!("Faster"), PACES_MS.iter().rfind(|&&pace| pace < study.pace_ms)),
+            button(tr!("{} s", f64::from(study.pace_ms) / 1000.0), StudyAct::SetPace(1000))
+                .spoken(tr!("{} s a move", f64::from(study.pace_ms) / 1000.0)),
+            pace("+", tr!("Slower"), PACES_MS.iter().find(|&&pace| pace > study.pace_ms)),
+            button("123", StudyAct::ToggleNumbers)
+                .spoken(tr!("Move numbers"))
+                .selected(study.shows_numbers),
+            button(tr!("More"), Dialog::Study),
+        ],
+    )];
+    let (games, place) = (study.collection.0.len(), study.collection.1);
+    if games > 1 {
+        blocks.push(choices(
+            "",
+            [
+                button("‹", Intent::ShowGame(place.saturating_sub(1)))
+                    .spoken(tr!("Previous game"))
+                    .enabled(place > 0),
+                button(format!("{} / {games}", place + 1), Dialog::Study),
+                button("›", Intent::ShowGame(place + 1))
+                    .spoken(tr!("Next game"))
+                    .enabled(place + 1 < games),
+                button(tr!("Import all"), Intent::ImportCollection),
+            ],
+        ));
+    }
+    blocks
+        .push(field("", Field::Comment, state, Submission::Nothing).tall().detail(tr!("Comment")));
+    blocks
+}
+
+fn banners(study: &Study, is_at_end: bool) -> Vec<Block> {
+    let by_rules = study.record.position(study.node).end.map(|end| {
+        let why = match end.verdict {
+            Verdict::Five => tr!("Five in a row"),
+            Verdict::Forbidden(foul) => tr!("Black played a forbidden move: {}", words::foul(foul)),
+        };
+        banner(Tone::Good, words::winner(Some(end.winner))).detail(why)
+    });
+    let is_as_played = is_at_end && study.record == study.collection.0[0];
+    let by_log = study
+        .signed
+        .as_deref()
+        .filter(|_| is_as_played)
+        .and_then(|table| remote_banners::result(table, None));
+    let warnings = &study.record.warnings;
+    let warning = warnings.first().map(|first| {
+        banner(Tone::Warning, words::warning(first))
+            .detail(when(warnings.len() > 1, tr!("Other variations are cut short too.")))
+    });
+    by_log.or(by_rules).into_iter().chain(warning).collect()
+}
