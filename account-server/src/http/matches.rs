@@ -13,10 +13,10 @@ use wuzi_protocol::{
     log::file,
 };
 
-use super::Shared;
+use super::{Server, Shared};
 use crate::{
     error::{Error, Result},
-    store::{Login, Topic},
+    store::{AccountId, Login, Topic},
 };
 
 #[derive(Deserialize, IntoParams)]
@@ -41,6 +41,22 @@ pub struct Appeal {
     referee: bool,
 }
 
+/// Counts a player as there until their poll ends, however it ends.
+struct Present<'a>(&'a Server, AccountId);
+
+impl<'a> Present<'a> {
+    fn from_now(server: &'a Server, account: AccountId) -> Self {
+        server.store.hear(account);
+        Self(server, account)
+    }
+}
+
+impl Drop for Present<'_> {
+    fn drop(&mut self) {
+        self.0.store.hear(self.1);
+    }
+}
+
 /// Your settled matches, newest first, fifty at a time
 #[utoipa::path(get, path = "/v1/matches", security(("token" = [])), params(Paging), responses(
     (status = 200, body = Vec<MatchRecord>), (status = 401, body = Failure),
@@ -63,7 +79,7 @@ pub async fn follow(
     Path(game): Path<GameId>,
     Query(known): Query<Known>,
 ) -> Result<Json<MatchState>> {
-    server.store.hear(login.account);
+    let _present = Present::from_now(&server, login.account);
     let is_news = |state: &MatchState| Some(state.revision) != known.revision;
     server
         .long_poll(Topic::Match(game), || server.store.match_state(game, login.account), is_news)

@@ -42,7 +42,8 @@ use crate::{
 const MAX_JSON_BYTES: usize = 8 * 1024;
 /// About twice a log of 1,000 entries.
 const MAX_LOG_BYTES: usize = 256 * 1024;
-const LONG_POLL: Duration = Duration::from_secs(10);
+/// Of random length, or the polls that a restart made simultaneous would stay so.
+const LONG_POLL: std::ops::Range<Duration> = Duration::from_secs(6)..Duration::from_secs(10);
 const REQUEST_PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Server {
@@ -138,8 +139,10 @@ impl Server {
     where
         F: Future<Output = Result<T>>,
     {
-        let (mut changes, deadline) =
-            (self.store.subscribe(topic), tokio::time::Instant::now() + LONG_POLL);
+        let (mut changes, deadline) = (
+            self.store.subscribe(topic),
+            tokio::time::Instant::now() + rand::random_range(LONG_POLL),
+        );
         loop {
             let state = read().await?;
             let changed = self

@@ -23,7 +23,7 @@ type Latest = Option<(Arc<View>, Instant)>;
 pub struct Front {
     pub client: Client,
     latest: Arc<(Mutex<Latest>, Condvar)>,
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 impl Front {
@@ -52,7 +52,12 @@ impl Front {
         join.into_iter().for_each(|other| {
             client.send(wuzi_client::Command::Join(other.address().parse().unwrap()))
         });
-        Self { client, latest, _folder: folder }
+        Self { client, latest, folder }
+    }
+
+    /// Returns the profile's folder.
+    pub fn stop(self) -> TempDir {
+        self.folder
     }
 
     pub fn address(&self) -> String {

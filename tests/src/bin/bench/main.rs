@@ -5,15 +5,18 @@ mod floor;
 mod hall;
 mod latency;
 mod launch;
+mod records;
 mod server;
 mod usage;
 
 use std::{process::Command, time::Duration};
 
-const BENCHMARKS: [(&str, fn()); 9] = [
+const BENCHMARKS: [(&str, fn()); 11] = [
     ("launch", launch::window),
     ("discovery", launch::discovery),
     ("drawing", drawing::full_board),
+    ("records", records::reading),
+    ("archive", records::archive),
     ("latency", latency::moves),
     ("resume", hall::resume),
     ("hall", hall::fifty_peers),
@@ -46,6 +49,12 @@ fn main() -> anyhow::Result<()> {
         BENCHMARKS.iter().filter(|(name, _)| names.is_empty() || names.contains(&name.to_string()));
     chosen.for_each(|(_, run)| run());
     Ok(())
+}
+
+fn timed(work: impl FnOnce()) -> Duration {
+    let start = std::time::Instant::now();
+    work();
+    start.elapsed()
 }
 
 /// Prints the median and the worst of some timings, and returns the median.
