@@ -7,7 +7,7 @@ use wuzi_protocol::{
     Hash, Time,
     log::{Log, Reason},
 };
-use wuzi_rules::Seat;
+use wuzi_rules::{Seat, TimeControl};
 
 /// How long a player has to sign the header.
 const NO_SHOW: Duration = Duration::from_secs(15);
@@ -72,9 +72,11 @@ impl Notes {
         }
         let head = log.position().head;
         if let Some((before, since)) = self.turn.filter(|(before, _)| *before != head) {
-            // With several new entries, there is no telling whose time it was.
+            // With several new entries, there is no telling whose time it was. A limit per move
+            // carries nothing over.
+            let is_carried = matches!(log.header().terms.clock, TimeControl::Fischer { .. });
             if let Some((writer, entry)) =
-                log.line().last().filter(|(_, entry)| entry.after == before)
+                log.line().last().filter(|(_, entry)| entry.after == before && is_carried)
             {
                 let seen = at.now.since(since.max(at.counted_from)).saturating_sub(LAG_ALLOWANCE);
                 self.unreported[*writer] +=

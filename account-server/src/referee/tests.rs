@@ -24,12 +24,16 @@ fn identity(seat: Seat) -> Identity {
 
 impl Case {
     fn signed_by(seats: &[Seat]) -> Self {
+        Self::timed("2+0", seats)
+    }
+
+    fn timed(clock: &str, seats: &[Seat]) -> Self {
         let player = |seat| Player {
             key: identity(seat).key(),
             name: "x".parse().unwrap(),
             nonce: Nonce([0; 32]),
         };
-        let terms = Terms { clock: "2+0".parse().unwrap(), ..Terms::online() };
+        let terms = Terms { clock: clock.parse().unwrap(), ..Terms::online() };
         let header =
             Header { terms, players: Seat::BOTH.map(player), date: 0, origin: Origin::Hall };
         let mut log = Log::new(header.clone()).unwrap();
@@ -132,4 +136,15 @@ fn each_entry_is_charged_the_time_that_the_server_saw_pass() {
         case.decide(132, [132, 132]),
         Decision::Rule { winner: Some(Second), reason: Reason::Time }
     );
+}
+
+#[test]
+fn one_slow_delivery_does_not_shorten_later_turns_of_a_move_limit() {
+    let mut case = Case::timed("30/move", &Seat::BOTH);
+    case.notes.is_supervised = true;
+    case.check_waits(0, [0, 0]);
+    case.play("a1", 25);
+    case.check_waits(25, [25, 25]);
+    case.play("a2", 26);
+    assert_eq!(case.decide(26, [26, 26]), Decision::Wait(Some(Time(66_000))));
 }

@@ -73,7 +73,7 @@ fn names_and_comments_are_readable_whatever_charset_is_claimed() {
     for (encoding, name) in [
         (encoding_rs::GBK, "黑方选手乗乚"),
         (encoding_rs::SHIFT_JIS, "これは連珠の名人戦の表"),
-        (encoding_rs::GBK, &"★I wrote these notes for the club. ".repeat(12).trim().to_owned()),
+        (encoding_rs::GBK, "★I wrote these notes for the club. ".repeat(12).trim()),
         (encoding_rs::WINDOWS_1251, "Владимир Сушков против Павла"),
         (encoding_rs::UTF_8, "小明"),
     ] {

@@ -43,6 +43,14 @@ pub(crate) struct Errand {
     pub(crate) news: UnboundedSender<News>,
 }
 
+impl ApiError {
+    /// Giving up on a match forfeits it, so all else is tried again: even a bad certificate may be
+    /// a hotel's login page.
+    fn ends_following(&self) -> bool {
+        ["not_logged_in", "not_found"].contains(&self.code())
+    }
+}
+
 impl Errand {
     /// Dropping the sender of `cancelled` gives the ticket back.
     pub(crate) async fn search(self, request: TicketRequest, cancelled: oneshot::Receiver<()>) {
@@ -138,7 +146,7 @@ impl Errand {
                     }
                     tokio::time::sleep(POLL_GAP).await;
                 }
-                Err(error) if error.is_transient() => {
+                Err(error) if !error.ends_following() => {
                     revision = 0;
                     tokio::time::sleep(RETRY).await;
                 }
@@ -157,7 +165,9 @@ impl Errand {
             match self.api.upload(game, file, wants_referee).await {
                 Ok(()) if uploads.changed().await.is_err() => return Ok(()),
                 Ok(()) => {}
-                Err(error) if error.is_transient() => tokio::time::sleep(RETRY).await,
+                Err(error) if !error.ends_following() => {
+                    tokio::time::sleep(if error.is_transient() { RETRY } else { 5 * RETRY }).await;
+                }
                 Err(error) => return Err(error),
             }
         }

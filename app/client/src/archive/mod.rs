@@ -88,4 +88,6 @@ pub struct ImportReport {
     /// Games that were cut short at a bad move.
     pub with_warnings: usize,
     pub unreadable: Vec<(PathBuf, OpenError)>,
+    /// Deleted games that were imported again, and so are kept after all.
+    pub(crate) revived: Vec<u128>,
 }

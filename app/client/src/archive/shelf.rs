@@ -14,7 +14,7 @@ use std::{
 use sha2::{Digest, Sha256};
 use wuzi_records::{Record, Score};
 
-use super::{ImportReport, Listed, OpenError, Source, Volume, read_games};
+use super::{GameRef, ImportReport, Listed, OpenError, Source, Volume, read_games};
 use crate::{
     Problem, now,
     profile::disk::{self, Durability},
@@ -32,13 +32,20 @@ fn stamp(path: &Path) -> io::Result<Stamp> {
         .and_then(|metadata| Ok((INDEX_VERSION, metadata.len(), metadata.modified()?)))
 }
 
-fn listed(record: &Record, sgf: &str) -> Listed {
+/// Imports are one game wherever they stand. Others that are move for move the same are still two.
+fn listed(record: &Record, sgf: &str, path: &Path) -> Listed {
+    let name = path.file_name().filter(|_| Source::of(path) != Source::Import).unwrap_or_default();
     let (info, position) = (&record.info, record.final_position());
     let claimed =
         info.score.map(|score| if let Score::Win(colour) = score { Some(colour) } else { None });
     let short = |text: &str| text.chars().take(80).collect::<String>().into();
     Listed {
-        id: Sha256::digest(sgf).first_chunk().map_or(0, |bytes| u128::from_le_bytes(*bytes)),
+        id: Sha256::new()
+            .chain_update(name.as_encoded_bytes())
+            .chain_update(sgf)
+            .finalize()
+            .first_chunk()
+            .map_or(0, |bytes| u128::from_le_bytes(*bytes)),
         black: short(&info.black),
         white: short(&info.white),
         event: short(&info.event),
@@ -50,6 +57,14 @@ fn listed(record: &Record, sgf: &str) -> Listed {
 }
 
 impl Source {
+    fn of(path: &Path) -> Self {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        [Self::Local, Self::Analysis]
+            .into_iter()
+            .find(|source| name.starts_with(source.prefix()))
+            .unwrap_or(Self::Import)
+    }
+
     fn prefix(self) -> &'static str {
         match self {
             Self::Local => "local-",
@@ -61,12 +76,8 @@ impl Source {
 
 impl Volume {
     fn new(path: PathBuf, (.., modified): Stamp, games: Vec<Listed>) -> Self {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let source = [Source::Local, Source::Analysis]
-            .into_iter()
-            .find(|source| name.starts_with(source.prefix()));
         let saved = modified.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs();
-        Self { source: source.unwrap_or(Source::Import), saved, games, path }
+        Self { source: Source::of(&path), saved, games, path }
     }
 
     fn open(path: PathBuf) -> Result<Self, OpenError> {
@@ -80,7 +91,7 @@ impl Volume {
         let games = read_games(&path, None)?
             .games
             .iter()
-            .map(|game| listed(game, &wuzi_records::sgf(game)))
+            .map(|game| listed(game, &wuzi_records::sgf(game), &path))
             .collect();
         Ok(Self::indexed(path, stamp, games))
     }
@@ -137,6 +148,8 @@ pub(crate) struct Import {
     pub(crate) done: AtomicUsize,
     pub(crate) found: AtomicUsize,
     pub(crate) is_cancelled: AtomicBool,
+    /// Games that are still on the shelf, but only until the app exits.
+    pub(crate) deleted: Vec<GameRef>,
 }
 
 #[derive(Clone)]
@@ -166,11 +179,8 @@ impl Shelf {
         record: &Record,
     ) -> Result<Volume, Problem> {
         let sgf = wuzi_records::sgf(record);
-        Volume::write(
-            self.0.join(format!("{}{number}.sgf", source.prefix())),
-            &sgf,
-            vec![listed(record, &sgf)],
-        )
+        let path = self.0.join(format!("{}{number}.sgf", source.prefix()));
+        Volume::write(path.clone(), &sgf, vec![listed(record, &sgf, &path)])
     }
 
     /// Adds the games that are not held yet. A cancelled import keeps those that it has dealt with.
@@ -200,8 +210,11 @@ impl Shelf {
             for record in batch.iter().take_while(|_| !progress.is_cancelled.load(Relaxed)) {
                 progress.done.fetch_add(1, Relaxed);
                 let sgf = wuzi_records::sgf(record);
-                let game = listed(record, &sgf);
+                let game = listed(record, &sgf, Path::new(""));
                 if !held.insert(game.id) {
+                    report.revived.extend(
+                        progress.deleted.contains(&GameRef::Unsigned(game.id)).then_some(game.id),
+                    );
                     report.already_held += 1;
                     continue;
                 }

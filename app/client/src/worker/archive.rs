@@ -85,6 +85,9 @@ impl Worker {
             }
             Done::Imported(report, result) => {
                 self.archive.import = None;
+                self.archive.view.deleted.retain(
+                    |game| !matches!(game, GameRef::Unsigned(id) if report.revived.contains(id)),
+                );
                 self.report(result);
                 (self.publish)(Update::Imported(report));
                 self.load_archive();
@@ -167,7 +170,16 @@ impl Worker {
         if self.archive.import.is_some() {
             return (self.publish)(Update::Denied(Denied::NotNow));
         }
-        let (shelf, progress) = (self.shelf(), self.archive.import.insert(Arc::default()).clone());
+        let (shelf, progress) = (
+            self.shelf(),
+            self.archive
+                .import
+                .insert(Arc::new(Import {
+                    deleted: self.archive.view.deleted.clone(),
+                    ..Import::default()
+                }))
+                .clone(),
+        );
         self.archive.jobs.spawn_blocking(move || {
             let (mut report, mut unreadable) = (ImportReport::default(), Vec::new());
             let files = paths.into_iter().filter_map(|path| {

@@ -82,7 +82,7 @@ impl Default for Online {
 
 impl Online {
     pub(super) fn is_in_match(&self) -> bool {
-        !self.followed.is_empty()
+        self.followed.values().any(|followed| !followed.task.is_finished())
     }
 
     pub(super) fn cancel_search(&mut self) {
@@ -283,7 +283,8 @@ impl Worker {
         self.on_online_command(OnlineCommand::Refresh);
     }
 
-    /// The first upload is the signed header, which shows that this player has turned up.
+    /// The first upload is the signed header, which shows that this player has turned up. The
+    /// second adds the opponent's signature, so that they cannot play and then deny having started.
     fn upload(&mut self, game: GameId, wants_referee: bool) {
         let errand = if self.online.followed.contains_key(&game) { None } else { self.errand() };
         let Some(log) = self.node.log(game) else { return };
@@ -298,7 +299,7 @@ impl Worker {
                 .insert(game, Followed { uploads, task, uploaded, wants_log: false });
         } else if let Some(followed) = self.online.followed.get_mut(&game) {
             let has_more = uploaded > followed.uploaded
-                && (followed.wants_log || wants_referee || log.is_final());
+                && (followed.wants_log || wants_referee || log.is_final() || followed.uploaded < 2);
             if has_more || (wants_referee && !followed.uploads.borrow().wants_referee) {
                 followed.uploaded = uploaded;
                 followed.uploads.send_replace(upload());

@@ -86,3 +86,17 @@ fn a_cancelled_import_keeps_what_it_had_and_the_rest_follows_next_time() {
     let second = import(&mut front, &file);
     assert_eq!((second.already_held, first.added + second.added), (first.added, 5000));
 }
+
+#[test]
+fn a_deleted_game_that_is_imported_again_is_kept() {
+    let home = tempdir().unwrap();
+    let file = [home.path().join("game.txt")];
+    fs::write(&file[0], "h8i9").unwrap();
+    let mut front = Front::start(home.path(), "ada");
+    import(&mut front, &file);
+    let games = listed(&mut front);
+    front.client.send(ArchiveCommand::Delete(GameRef::Unsigned(games[0].id)));
+    import(&mut front, &file);
+    drop(front);
+    assert_eq!(listed(&mut Front::start(home.path(), "ada")), games);
+}

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::cli::PlayerArgs;
 
-/// How long to leave it after asking for a game and getting none.
+/// How long to leave it after asking for a game, or acting in one, to no effect.
 const ASK_AGAIN: Duration = Duration::from_secs(2);
 /// The pace gives way when the clock is this close to falling.
 const CLOCK_MARGIN: Duration = Duration::from_millis(500);
@@ -63,8 +63,8 @@ pub(crate) struct Options {
 
 struct Seated {
     follower: Follower,
-    /// The position last acted on, and how.
-    acted: Option<(Hash, std::mem::Discriminant<Act>, Option<Proposal>)>,
+    /// The position last acted on, how, and when to try again if that has changed nothing.
+    acted: Option<(Hash, std::mem::Discriminant<Act>, Time)>,
 }
 
 struct Bot<'a> {
@@ -163,12 +163,15 @@ impl Bot<'_> {
             game.next_claim.map(|(at, _)| (at, Act::Claim))
         };
         let (Some((at, act)), Some(seated)) = (act, self.tables.get_mut(&game.id)) else { return };
-        let deed = Some((game.position.head, std::mem::discriminant(&act), game.offers.received));
-        if at > now() {
-            self.wake_by(at);
-        } else if std::mem::replace(&mut seated.acted, deed) != deed {
+        let (head, kind) = (game.position.head, std::mem::discriminant(&act));
+        let repeat = seated.acted.filter(|done| (done.0, done.1) == (head, kind));
+        let mut due = repeat.map_or(at, |(.., again)| again.max(at));
+        if due <= now() {
+            due = now() + ASK_AGAIN;
+            seated.acted = Some((head, kind, due));
             self.connection.client.send(Command::Act(game.id, act));
         }
+        self.wake_by(due);
     }
 
     fn move_time(&self, game: &TableView) -> Time {

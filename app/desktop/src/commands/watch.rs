@@ -50,7 +50,9 @@ pub(crate) fn run(player: &PlayerArgs, options: &Options) -> anyhow::Result<()> 
                 return Ok(());
             }
             alone_since = (table.game.links == [None; 2]).then(|| alone_since.unwrap_or(now()));
-        } else if !matches!(view.hall.status, Status::Watching(_)) {
+        } else if matches!(view.hall.status, Status::Watching(_)) {
+            alone_since.get_or_insert(now());
+        } else {
             let playing = view.nearby.iter().find_map(|other| match &other.status {
                 Ok(Status::Playing(Some(table))) if other.name.is(&options.nickname) => {
                     Some((other.key, table.game))

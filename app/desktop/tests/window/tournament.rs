@@ -15,8 +15,8 @@ fn a_forbidden_point_is_marked_and_refused_with_its_reason() {
     window.see("Renju · 15×15");
     play([&window; 2], "H8 H9 I9 A1 J9 A3 K8 A5 K7 A7");
     window.see("花月 Kagetsu (D4)");
-    window.click("K9, forbidden");
-    window.see("K9 is forbidden to Black: a double three.");
+    window.click("J8, forbidden");
+    window.see("J8 is forbidden to Black: a double three.");
 }
 
 #[test]
@@ -46,10 +46,10 @@ fn a_newcomer_is_led_through_taraguchi() {
 fn swap2_over_the_network_can_change_the_colours() {
     let (_desk, ada, bo) = (desk(), Window::open("ada"), Window::open("bo"));
     ada.meet(&bo);
-    ["Change the terms of your challenges", "Gomoku championship", "Save"]
+    ["Change the terms: Freestyle · 15×15 · you play Black", "Gomoku championship", "Save"]
         .into_iter()
         .for_each(|label| ada.click(label));
-    ada.see_no("Gomoku championship");
+    ada.see("Swap2 · 15×15");
     ada.click("Challenge bo");
     bo.click("Accept ada");
     ["A1", "B1", "C1"].into_iter().for_each(|point| play([&ada, &bo], point));

@@ -1,6 +1,6 @@
 use wuzi_rules::{Clocks, Ending, Game, Refusal, Seat};
 
-use super::{Action, Entry, Header, Invalid, Proposal, Reason};
+use super::{Action, Entry, Header, Invalid, MAX_ENTRIES, Proposal, Reason};
 use crate::{Hash, time::span};
 
 /// The state of a game after some entry.
@@ -43,6 +43,10 @@ impl Position {
     pub fn allows(&self, proposal: Proposal) -> Result<(), Invalid> {
         match proposal {
             Proposal::Takeback { .. } if !self.takebacks => Err(Invalid::TakebacksOff),
+            // What is left of the log is always enough to finish the game in.
+            Proposal::Takeback { .. } if self.seq as usize >= MAX_ENTRIES / 2 => {
+                Err(Invalid::TooManyItems)
+            }
             Proposal::Takeback { plies } => Ok(self.game.clone().undo(plies.into())?),
             Proposal::Restart if self.is_paired => Err(Invalid::RestartOff),
             Proposal::Draw | Proposal::Restart => Ok(()),

@@ -259,6 +259,7 @@ impl Node {
         let gives_up_at = (!log.has_started()).then_some(self.now + patience);
         let mut game = Match::new(log, seat, turn, context!(self));
         if self.links.contains_key(&game.opponent()) {
+            game.heard();
             game.connected(context!(self));
         }
         let (gallery, chat) = Default::default();

@@ -60,6 +60,10 @@ pub(crate) struct Match {
     log: Log,
     seat: Seat,
     turn: TurnStart,
+    /// When the turn began as seen from here, whatever the opponent says.
+    turn_seen_at: Time,
+    /// The opponent may correct their clock once for each turn and connection, not keep it still.
+    may_correct_turn: bool,
     offers: Offers,
     audit: TimeAudit,
     /// Since when the opponent has been unreachable, or without this game.
@@ -73,12 +77,14 @@ pub(crate) struct Match {
 
 impl Match {
     /// Takes up a stored log that this seat has signed. The opponent counts as absent until
-    /// [`Match::connected`].
+    /// they speak of the game.
     pub(crate) fn new(log: Log, seat: Seat, noted: Option<TurnStart>, cx: &mut Context) -> Self {
         let head = log.position().head;
         let noted = noted.filter(|turn| turn.after == head && turn.at <= cx.now);
         let game = Self {
             turn: noted.unwrap_or(TurnStart { after: head, at: cx.now }),
+            turn_seen_at: cx.now,
+            may_correct_turn: true,
             log,
             seat,
             offers: Offers::new(seat),
@@ -153,7 +159,9 @@ impl Match {
     /// When a server should start passing items on and keeping the clocks, if nothing changes.
     pub(crate) fn needs_referee_at(&self) -> Option<Time> {
         let cut_off = self.absence().map(|absence| absence.since + LINK_ALLOWANCE);
-        cut_off.into_iter().chain(self.grievance().map(|(at, _)| at)).min()
+        let correction = self.turn.at.since(self.turn_seen_at);
+        let overdue = self.grievance().map(|(at, _)| at.before(correction));
+        cut_off.into_iter().chain(overdue).min()
     }
 
     fn grievance(&self) -> Option<(Time, Claim)> {
@@ -286,6 +294,7 @@ impl Match {
     fn follow_position(&mut self, cx: &mut Context) -> bool {
         let is_new = self.turn.follow(self.log.position(), cx.now);
         if is_new {
+            (self.turn_seen_at, self.may_correct_turn) = (cx.now, true);
             let is_watched = self.absent_since.is_none() && self.log.outcome().is_none();
             self.audit.watching_since = is_watched.then_some(cx.now);
             self.note_turn(cx);

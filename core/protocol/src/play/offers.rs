@@ -106,6 +106,10 @@ impl Offers {
         self.mine.take_if(|(id, _)| Some(*id) == declined).map(|(_, kind)| kind)
     }
 
+    pub(super) fn forget_theirs(&mut self) {
+        self.theirs = None;
+    }
+
     /// A takeback request stands until its asker moves; any other offer, until its receiver does.
     pub(super) fn after_entry(&mut self, writer: Seat, action: &Action) {
         self.accepted = None;

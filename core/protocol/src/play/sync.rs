@@ -9,16 +9,22 @@ use crate::{
 };
 
 impl Match {
+    /// A link alone ends no absence: the app behind it may be unable to play.
     pub(crate) fn connected(&mut self, cx: &mut Context) {
-        self.absent_since = None;
+        self.may_correct_turn = true;
         self.audit.watching_since = None;
         if !self.is_settled() {
             self.send_everything(cx);
         }
     }
 
+    pub(crate) fn heard(&mut self) {
+        self.absent_since = None;
+    }
+
     pub(crate) fn disconnected(&mut self, now: Time) {
         self.absent_since.get_or_insert(now);
+        self.offers.forget_theirs();
         self.audit.watching_since = None;
     }
 
@@ -38,13 +44,17 @@ impl Match {
 
     /// Takes items up to the first invalid one, and says whether any was new.
     pub(crate) fn receive(&mut self, items: &[Item], cx: &mut Context) -> Result<bool, Invalid> {
-        self.absent_since = None;
+        self.heard();
         self.take(items, cx)
     }
 
     /// The same for items that came by way of the server.
     pub(crate) fn take(&mut self, items: &[Item], cx: &mut Context) -> Result<bool, Invalid> {
-        let grew = items.iter().try_fold(false, |grew, item| Ok(self.store(item, cx)? || grew));
+        let grew = items.iter().try_fold(false, |grew, item| match self.store(item, cx) {
+            // One statement too many must not keep out what follows it, such as a ruling.
+            Err(Invalid::TooManyItems) => Ok(grew),
+            stored => Ok(stored? || grew),
+        });
         // The entry may have been long on its way, which the opponent's clock should not show.
         if self.follow_position(cx) && self.deadline().is_some() {
             cx.out.send(self.opponent(), self.turn_message(cx.now));
@@ -55,12 +65,16 @@ impl Match {
 
     /// Only the player to act knows when their turn began.
     pub(crate) fn hear_turn(&mut self, after: Hash, elapsed_ms: u32, now: Time) {
-        if !self.is_my_turn() {
+        if !self.is_my_turn()
+            && after == self.turn.after
+            && std::mem::take(&mut self.may_correct_turn)
+        {
             self.turn.adopt(after, elapsed_ms, now);
         }
     }
 
     pub(crate) fn hear_stance(&mut self, stamp: Stamp, stance: Stance, cx: &mut Context) {
+        self.heard();
         if !stamp.supersedes(&mut self.their_stamp) {
             return;
         }

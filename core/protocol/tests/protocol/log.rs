@@ -166,3 +166,14 @@ fn a_claim_is_disputed_by_a_move_and_lapses_with_the_claimants_next() {
     unstarted.state(First, claim);
     check_outcome(&unstarted, None, Reason::Aborted, false);
 }
+
+#[test]
+fn takebacks_cannot_use_up_the_room_to_finish_a_game() {
+    let mut script = Script::played("");
+    for _ in 0..500 {
+        script.play("h8");
+        script.add(&script.agreed(Proposal::Takeback { plies: 1 }));
+    }
+    script.play("h8");
+    check_refused(&script, &script.agreed(Proposal::Takeback { plies: 1 }), Invalid::TooManyItems);
+}

@@ -284,3 +284,26 @@ fn two_nodes_walk_every_branch_of_every_opening() {
         |opening| Terms { setup: Setup { opening, ..Setup::default() }, ..Terms::default() };
     assert_eq!(Opening::ALL.map(|opening| walk(terms(opening), &[])), [1, 1, 4, 32, 40]);
 }
+
+#[test]
+fn a_player_cannot_hold_their_clock_still_by_restating_it() {
+    let mut world = timed("30/move", "h8 i9 j10");
+    let (game, after) = (world.table(0).id, world.table(0).position.head);
+    for _ in 0..5 {
+        world.run(5);
+        world.inject(1, 0, &Message::Turn { game, after, elapsed_ms: 0 });
+    }
+    world.run_ms(10);
+    check_about(world.time_left(0, Second), 5);
+}
+
+#[test]
+fn an_offer_goes_with_its_maker_and_a_mute_link_ends_no_absence() {
+    let mut world = started("h8 i9");
+    world.act(1, Act::Offer(OfferKind::Draw)).unwrap();
+    world.crash(1);
+    world.run(10);
+    let (key, now) = (world.peers[1].key, world.now(0));
+    world.peers[0].node.as_mut().unwrap().connected(key, wuzi_protocol::Path::Direct, now);
+    assert!(world.table(0).absence.is_some() && world.table(0).offers.received.is_none());
+}

@@ -286,7 +286,8 @@ impl Simulation {
                         let held = (names(&stored.items), names(&theirs.items));
                         assert_eq!(theirs.log().digest(), log.digest(), "{held:?}");
                     }
-                    None => assert_eq!(outcome.reason, Reason::Aborted),
+                    // They gave up waiting for it to start, and so can have played no part in it.
+                    None => assert!(!log.has_written(seat.other()) && outcome.winner != Some(seat)),
                 }
                 let is_owed = log.position().end.is_some()
                     && !Seat::BOTH.iter().any(|&s| log.has_stated(s, StatementKind::Resignation));

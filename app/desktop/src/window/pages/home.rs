@@ -92,8 +92,7 @@ fn nearby(state: &State) -> Vec<Block> {
         seat: state.challenge_seat,
     };
     let terms = dotted([words::terms(&draft.terms), seat_words(draft.seat)]);
-    let change =
-        button(terms, Dialog::Terms(draft)).spoken(tr!("Change the terms of your challenges"));
+    let change = button(&terms, Dialog::Terms(draft)).spoken(tr!("Change the terms: {}", terms));
     let count =
         when(!view.nearby.is_empty(), tr!("{n} player" | "{n} players" % view.nearby.len()));
     let mut blocks = vec![heading(tr!("Nearby")).detail(count).button(change)];

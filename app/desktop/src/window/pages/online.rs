@@ -113,7 +113,7 @@ fn lobby(state: &State) -> Vec<Block> {
     vec![
         heading(tr!("Online")).detail(&online.server).button(
             button(words::online_terms(&wanted), Dialog::Terms(draft))
-                .spoken(tr!("Change the terms of your search")),
+                .spoken(tr!("Change the terms: {}", words::online_terms(&wanted))),
         ),
         field(tr!("Friend"), Field::Friend, state, Submission::Search)
             .detail(tr!("Leave empty for anyone, or name each other"))
