@@ -83,7 +83,7 @@ pub fn router(server: Arc<Server>) -> Router {
     description.components.get_or_insert_default().add_security_scheme("token", bearer);
     router
         .route("/", get(status::page))
-        .route("/openapi.json", get(Json(Arc::new(serde_json::json!(description)))))
+        .route("/openapi.json", get(Json(description)))
         .layer(DefaultBodyLimit::max(MAX_JSON_BYTES))
         .layer(middleware::from_fn_with_state(server.clone(), around))
         .with_state(server)

@@ -9,7 +9,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             let position = record.final_position();
             record.rule().forbidden_points(&position.board);
             diagram(&position);
-            assert_eq!(read(sgf(&record).as_bytes(), "", None).unwrap()[0].final_position(), position);
+            assert_eq!(
+                read(sgf(&record).as_bytes(), "", None).unwrap()[0].final_position(),
+                position
+            );
         }
     }
 });

@@ -32,12 +32,13 @@ struct Followed {
     wants_log: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Online {
     pub(super) view: OnlineView,
     pub(super) api: Option<AccountClient>,
     pub(super) requests: JoinSet<Result<Answer, ApiError>>,
     pub(super) errands: JoinSet<()>,
-    pub(super) news: (mpsc::UnboundedSender<News>, mpsc::UnboundedReceiver<News>),
+    pub(super) news: Mailbox,
     /// Dropping this cancels the search.
     searching: Option<oneshot::Sender<()>>,
     search_task: Option<AbortHandle>,
@@ -49,34 +50,12 @@ pub(super) struct Online {
     pub(super) strangers: BTreeSet<PlayerKey>,
 }
 
-impl Default for Online {
+pub(super) struct Mailbox(mpsc::UnboundedSender<News>, pub(super) mpsc::UnboundedReceiver<News>);
+
+impl Default for Mailbox {
     fn default() -> Self {
-        let (
-            view,
-            api,
-            requests,
-            errands,
-            searching,
-            search_task,
-            parked,
-            followed,
-            ratings,
-            strangers,
-        ) = Default::default();
-        let news = mpsc::unbounded_channel();
-        Self {
-            view,
-            api,
-            requests,
-            errands,
-            news,
-            searching,
-            search_task,
-            parked,
-            followed,
-            ratings,
-            strangers,
-        }
+        let (sender, receiver) = mpsc::unbounded_channel();
+        Self(sender, receiver)
     }
 }
 
@@ -93,7 +72,7 @@ impl Online {
     pub(super) fn reset(&mut self) {
         self.cancel_search();
         self.requests.abort_all();
-        self.news = mpsc::unbounded_channel();
+        self.news = Mailbox::default();
         std::mem::take(&mut self.followed).into_values().for_each(|followed| followed.task.abort());
         self.api = None;
     }
