@@ -48,7 +48,7 @@ pub(super) fn scene(local: &LocalGame, refused: Option<Point>) -> Scene {
         Dialog::Terms(Draft { purpose: TermsFor::Local, is_detailed: false, terms, seat: None });
     Scene {
         diagram: Diagram::of_game(game, refused),
-        can_place: is_on,
+        can_place: is_on && game.choices().is_empty(),
         back: button(tr!("‹ Back"), Page::Home).spoken(tr!("Back")),
         terms: caption(game, words::terms(&terms)),
         seats: Seat::BOTH.map(card),

@@ -38,7 +38,7 @@ pub(super) fn scene(view: &View, table: &Table, refused: Option<Point>) -> Scene
     let lower = game.seat.unwrap_or(Seat::Second);
     Scene {
         diagram: Diagram::of_game(board, refused),
-        can_place: game.is_my_turn(),
+        can_place: game.is_my_turn() && board.choices().is_empty(),
         back: button(tr!("‹ Back"), back).spoken(tr!("Back")),
         terms: caption(
             board,
