@@ -59,7 +59,7 @@ fn last_link(bot: &Process) -> &Value {
 #[ignore = "needs root"]
 fn a_game_behind_two_nats_ends_on_a_direct_link() {
     let internet = Internet::new(false);
-    let [mut ada, mut bo] = internet.bots(400);
+    let [mut ada, mut bo] = internet.bots(700);
     assert!(ada.check_same_result(&mut bo)["ruled_by"].is_string());
     assert_eq!([last_link(&ada), last_link(&bo)], ["direct"; 2]);
 }
@@ -77,8 +77,9 @@ fn a_game_behind_symmetric_nats_stays_on_the_relay() {
 #[ignore = "needs root"]
 fn a_relayed_game_survives_a_server_restart_and_a_players() {
     let mut internet = Internet::new(true);
-    let [mut ada, bo] = internet.bots(500);
-    ada.wait_for(|line| line["seq"] == 2);
+    let [mut ada, bo] = internet.bots(1500);
+    ada.wait_for(|line| line["path"] == "relayed");
+    ada.event("move");
     internet.server = None;
     ada.wait_for(|line| line["path"] == "down");
     internet.start_server();

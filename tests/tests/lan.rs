@@ -130,8 +130,8 @@ fn the_doctor_notices_a_firewall_between_players_who_hear_each_other() {
 fn a_spectator_follows_to_the_end_with_one_player_out_of_reach() {
     let mut office = Office::new();
     let cy = office.lab.host("cy");
-    let [mut ada, mut bo] = office.in_mid_game();
     let mut spectator = cy.run("watch ada");
+    let [mut ada, mut bo] = office.in_mid_game();
     spectator.event("move");
     cy.block(&format!("ip saddr {}", office.ada.ip));
     let result = ada.check_same_result(&mut bo);
