@@ -108,7 +108,10 @@ fn an_invitation_works_without_multicast_over_ipv6_and_is_remembered() {
     assert_eq!(office.findings(&office.ada, ""), json!(["multicast_blocked"]));
 
     let mut bo = office.bo.run(HOSTING);
-    let asked = office.bo.run("nearby --wait 60 --connect 127.0.0.1 --port 0").wait_for(|_| true);
+    // On a profile of its own, or it might take bo's before the bot does.
+    let mut beside = office.bo.clone();
+    beside.folder.set_extension("observer");
+    let asked = beside.run("nearby --wait 60 --connect 127.0.0.1 --port 0").wait_for(|_| true);
     let key = asked["key"].as_str().unwrap().parse().unwrap();
     let invitation = Invitation { key, port: DEFAULT_PORT, ips: vec!["fd77::3".parse().unwrap()] };
     office.ada.run(&format!("{CHALLENGING} --connect {invitation}")).check_same_result(&mut bo);
