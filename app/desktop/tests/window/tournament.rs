@@ -28,6 +28,7 @@ fn a_newcomer_is_led_through_taraguchi() {
     for (point, choice) in
         [("H8", "Take Black"), ("H9", "Stay Black"), ("H10", "Stay White"), ("H11", "Offer ten")]
     {
+        window.see("place stone");
         play([&window; 2], point);
         window.click(choice);
     }
