@@ -79,6 +79,7 @@ CREATE TABLE tickets (
     pool TEXT NOT NULL,
     terms TEXT NOT NULL,
     rated BIGINT NOT NULL,
+    bot BIGINT NOT NULL,
     state TEXT NOT NULL,
     game TEXT,
     queued_at BIGINT NOT NULL

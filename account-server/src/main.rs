@@ -13,7 +13,6 @@ mod sweeper;
 
 use std::{process::ExitCode, time::SystemTime};
 
-use clap::Parser;
 use cli::{Cli, Operation};
 use tracing_subscriber::EnvFilter;
 use wuzi_protocol::{
@@ -27,7 +26,7 @@ fn now() -> Time {
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli: Cli = wuzi_manual::parse();
     let filter =
         EnvFilter::try_from_env("WUZI_LOG").unwrap_or_else(|_| "error,wuzi_server=info".into());
     tracing_subscriber::fmt()

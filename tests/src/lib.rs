@@ -6,6 +6,7 @@ mod player;
 mod process;
 mod screen;
 mod server;
+mod soak;
 
 use std::{
     path::PathBuf,
@@ -17,6 +18,7 @@ pub use player::{Player, credentials};
 pub use process::Process;
 pub use screen::Screen;
 pub use server::{Server, Storage};
+pub use soak::soak;
 
 /// Only ever waited out by a test that is failing.
 pub const PATIENCE: Duration = Duration::from_secs(90);

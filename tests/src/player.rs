@@ -35,6 +35,7 @@ impl Player {
             key: self.identity.key(),
             terms: Terms::online(),
             rated: None,
+            bot: false,
             friend: None,
         }
     }

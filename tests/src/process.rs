@@ -61,6 +61,20 @@ impl Process {
         self.wait_for(|line| line["event"] == name)
     }
 
+    /// What has been printed and not yet read.
+    pub fn take_lines(&mut self) -> Vec<Value> {
+        self.lines.try_iter().map(|(line, _)| line).collect()
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        self.child.try_wait().unwrap().is_none()
+    }
+
+    pub fn kill(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+
     /// When the line that was last waited for was printed.
     pub fn printed_at(&self) -> Instant {
         self.seen.last().unwrap().1
@@ -103,7 +117,6 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.kill();
     }
 }

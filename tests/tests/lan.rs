@@ -152,3 +152,10 @@ fn launches_on_one_machine_become_separate_players_and_pair_off() {
     games.sort();
     assert_eq!(games.chunk_by(|a, b| a == b).map(<[_]>::len).collect::<Vec<_>>(), [2, 2, 2]);
 }
+
+#[test]
+#[ignore = "needs root"]
+fn a_hall_of_bots_loses_and_forks_no_game_through_kills_and_cuts() {
+    let soaked = wuzi_tests::soak(40, 1, |_, _| {});
+    assert!(soaked.games >= 40 && soaked.kills > 0, "{soaked:?}");
+}

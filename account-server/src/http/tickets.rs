@@ -46,7 +46,7 @@ pub async fn take(
     login: Login,
     Json(body): Json<TicketRequest>,
 ) -> Result<(StatusCode, Json<Ticket>)> {
-    let TicketRequest { key, terms, rated, friend } = body;
+    let TicketRequest { key, terms, rated, friend, bot } = body;
     let is_rated = rated.unwrap_or(terms.can_be_rated());
     if !terms.is_valid() || (is_rated && !terms.can_be_rated()) {
         return Err(Error::BadTerms);
@@ -65,7 +65,7 @@ pub async fn take(
         None => None,
     };
     server.store.hear(login.account);
-    let wish = Wish { key, terms, is_rated, friend };
+    let wish = Wish { is_bot: bot, key, terms, is_rated, friend };
     let (number, is_new) = server.store.take_ticket(login.account, &wish, &server.identity).await?;
     let status = if is_new { StatusCode::CREATED } else { StatusCode::OK };
     Ok((status, Json(server.store.ticket(login.account, number).await?)))

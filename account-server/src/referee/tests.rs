@@ -31,6 +31,7 @@ impl Case {
         let player = |seat| Player {
             key: identity(seat).key(),
             name: "x".parse().unwrap(),
+            is_bot: false,
             nonce: Nonce([0; 32]),
         };
         let terms = Terms { clock: clock.parse().unwrap(), ..Terms::online() };

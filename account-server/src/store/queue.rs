@@ -23,6 +23,7 @@ pub struct Wish {
     pub key: PlayerKey,
     pub terms: Terms,
     pub is_rated: bool,
+    pub is_bot: bool,
     pub friend: Option<AccountId>,
 }
 
@@ -34,6 +35,7 @@ struct Waiting {
     player_key: String,
     terms: String,
     rated: i64,
+    bot: i64,
 }
 
 impl Store {
@@ -66,10 +68,10 @@ impl Store {
             None => {}
         }
         sqlx::query(
-            "INSERT INTO tickets (number, account, player_key, pool, terms, rated, state, queued_at)
-             VALUES ($1, $2, $3, $4, $5, $6, 'waiting', $7)",
+            "INSERT INTO tickets (number, account, player_key, pool, terms, rated, bot, state, queued_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, 'waiting', $8)",
         )
-        .bind(number).bind(account).bind(key).bind(&pool).bind(terms).bind(i64::from(wish.is_rated)).bind(stamp(now()))
+        .bind(number).bind(account).bind(key).bind(&pool).bind(terms).bind(i64::from(wish.is_rated)).bind(i64::from(wish.is_bot)).bind(stamp(now()))
         .execute(&mut *work.db)
         .await?;
         work.pair_oldest(&pool, server).await?;
@@ -156,7 +158,7 @@ impl Work<'_> {
     /// One new ticket allows one new pair at most.
     async fn pair_oldest(&mut self, pool: &str, server: &Identity) -> Result<()> {
         let waiting: Vec<Waiting> = sqlx::query_as(
-            "SELECT number, account, username, player_key, terms, rated FROM tickets JOIN accounts ON id = account
+            "SELECT number, account, username, player_key, terms, rated, bot FROM tickets JOIN accounts ON id = account
              WHERE pool = $1 AND state = 'waiting' ORDER BY number",
         )
         .bind(pool)
@@ -170,7 +172,12 @@ impl Work<'_> {
 
         let player = |ticket: &Waiting| -> Result<Player> {
             let key = from_word(ticket.player_key.clone())?;
-            Ok(Player { key, name: Name::fitted(&ticket.username), nonce: Nonce(rand::random()) })
+            Ok(Player {
+                key,
+                name: Name::fitted(&ticket.username),
+                is_bot: ticket.bot != 0,
+                nonce: Nonce(rand::random()),
+            })
         };
         let pairing = Pairing {
             server: server.key(),

@@ -18,14 +18,15 @@ pub use archive::{
     Volume, read_games,
 };
 pub use clock::now;
-pub use local::{LocalCommand, LocalGame};
+pub use local::{Computer, LocalCommand, LocalGame, Opponent};
 pub use net::{
     BadDestination, Checkup, DEFAULT_PORT, Destination, Finding, Interface, InterfaceKind,
     Invitation, PeerCheck, Transport, interface_names, peer_id,
 };
 pub use profile::disk::export;
 pub use profile::{
-    Language, Problem, Profile, ProfileError, ReadError, Record, Settings, Summary, read_log,
+    Language, Preferences, Problem, Profile, ProfileError, ReadError, Record, Settings, Summary,
+    Theme, read_log,
 };
 use tokio::sync::mpsc;
 pub use view::{Joining, Mismatch, Neighbour, Table, View};
@@ -102,7 +103,7 @@ impl From<Setting> for Command {
 #[derive(Clone, Debug)]
 pub enum Setting {
     Name(Name),
-    Language(Language),
+    Preferences(Preferences),
     Invisible(bool),
     Interfaces(Vec<String>),
     Terms(Terms),

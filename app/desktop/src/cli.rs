@@ -4,7 +4,7 @@ use clap::{Args, Parser};
 use wuzi_client::{Options, Profile};
 use wuzi_protocol::Name;
 
-use crate::commands::{bot, doctor, nearby, show, verify, watch};
+use crate::commands::{bot, doctor, nearby, review, show, verify, watch};
 
 /// Gomoku with the people around you. With no command, opens the window.
 #[derive(Parser)]
@@ -34,6 +34,8 @@ pub(crate) enum Subcommand {
     Show(show::Options),
     /// Write a file's games in the format that the new name's extension stands for
     Convert(show::ConvertOptions),
+    /// Grade each move of a game with the engine
+    Review(review::Options),
 }
 
 #[derive(Args)]

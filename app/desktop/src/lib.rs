@@ -1,20 +1,21 @@
 //! The `wuzi` program: a window and its commands, all of them fronts on one client. It is a library
 //! only so that its tests can drive the window; none of it is public API.
 
+mod analyst;
 mod cli;
 mod commands;
+mod computer;
 mod export;
 #[doc(hidden)]
 pub mod window;
 
 use std::{io, process::ExitCode};
 
-use clap::Parser;
 use cli::{Cli, Subcommand};
 
 #[doc(hidden)]
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli: Cli = wuzi_manual::parse();
     let result = match cli.command {
         None => window::run(&cli.player, cli.file.as_deref()),
         Some(Subcommand::Nearby(options)) => commands::nearby::run(&cli.player, &options),
@@ -23,6 +24,7 @@ pub fn run() -> ExitCode {
         Some(Subcommand::Doctor(options)) => commands::doctor::run(&cli.player, &options),
         Some(Subcommand::Show(options)) => commands::show::run(&options),
         Some(Subcommand::Convert(options)) => commands::show::convert(&options),
+        Some(Subcommand::Review(options)) => commands::review::run(&options),
         Some(Subcommand::Verify(options)) => commands::verify::run(&options),
     };
     match result {

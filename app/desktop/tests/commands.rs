@@ -148,3 +148,30 @@ fn convert_writes_what_the_extension_names() {
     assert!(fs::read(convert("game.svg")).unwrap().starts_with(b"<svg"));
     check_fails(wuzi("convert").arg(LOG).arg(folder.path().join("game.doc")), "must end in");
 }
+
+#[test]
+fn review_grades_each_move_and_names_the_one_that_lost() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("game.txt");
+    fs::write(&file, "e8d8f8b2g8c2h9o15h10d2a15e2f2a2").unwrap();
+    let moves = lines(wuzi("review --json --nodes 5000").arg(&file).output().unwrap());
+    let losing: Vec<_> = moves.iter().filter(|graded| graded["lost_the_game"] == true).collect();
+    assert_eq!((moves.len(), losing.len()), (14, 1));
+    assert_eq!((&losing[0]["point"], &losing[0]["grade"]), (&"a15".into(), &"blunder".into()));
+    assert_eq!(losing[0]["missed_win"]["decided_by"], "four_three");
+    check_fails(wuzi("review --engine no-such-engine").arg(&file), "cannot be started");
+    check_fails(
+        &mut on_loopback("bot --engine no-such-engine", folder.path()),
+        "cannot be started",
+    );
+    check_fails(&mut wuzi("bot --level 9"), "from 1 to 8");
+}
+
+#[test]
+fn it_describes_itself_to_a_shell_and_to_man() {
+    let script = wuzi("--completions bash").output().unwrap().stdout;
+    assert!(String::from_utf8(script).unwrap().contains("--challenge"));
+    let folder = tempfile::tempdir().unwrap();
+    assert!(wuzi("--man-pages").arg(folder.path()).status().unwrap().success());
+    assert!(fs::read_to_string(folder.path().join("wuzi-review.1")).unwrap().contains("nodes"));
+}

@@ -189,6 +189,9 @@ json! {
         pub rated: Option<bool>,
         /// Pair only with this account, whose ticket must name this one.
         pub friend: Option<String>,
+        /// Whether a program chooses the moves. The opponent is shown this.
+        #[serde(default)]
+        pub bot: bool,
     }
 
     #[derive(Copy)]

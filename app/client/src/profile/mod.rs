@@ -4,6 +4,7 @@ mod contacts;
 pub(crate) mod disk;
 mod games;
 mod history;
+mod preferences;
 mod settings;
 
 use std::{
@@ -18,7 +19,8 @@ use disk::Durability;
 pub(crate) use games::Games;
 pub use games::{ReadError, read_log};
 pub use history::{Record, Summary};
-pub use settings::{Language, Settings};
+pub use preferences::{Language, Preferences, Theme};
+pub use settings::Settings;
 use wuzi_protocol::{Identity, Name};
 
 use crate::{account::Account, local::LocalGame};

@@ -3,22 +3,14 @@ use std::{collections::BTreeMap, path::Path};
 use serde::{Deserialize, Serialize};
 use wuzi_protocol::{Name, PlayerKey, Terms};
 
-use super::{Problem, disk};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Language {
-    #[default]
-    System,
-    English,
-    Chinese,
-}
+use super::{Preferences, Problem, disk};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Settings {
     pub name: Name,
-    #[serde(default)]
-    pub language: Language,
+    #[serde(flatten)]
+    pub preferences: Preferences,
     #[serde(default)]
     pub invisible: bool,
     /// Empty means all of them.
@@ -41,7 +33,7 @@ impl Settings {
     pub(super) fn new(name: Name) -> Self {
         Self {
             name,
-            language: Language::System,
+            preferences: Preferences::default(),
             invisible: false,
             interfaces: Vec::new(),
             terms: Terms::default(),

@@ -3,6 +3,7 @@
 use std::{net::SocketAddr, time::Duration};
 
 use wuzi_protocol::{Command as NodeCommand, Denied, Role, log::Invalid};
+use wuzi_rules::TimeControl;
 
 use super::{Timer, Worker, effective_settings};
 use crate::{
@@ -35,17 +36,16 @@ impl Worker {
     }
 
     pub(super) fn on_local(&mut self, command: LocalCommand) {
-        if let LocalCommand::New(..) = command {
+        if matches!(
+            command,
+            LocalCommand::New(..) | LocalCommand::Against(..) | LocalCommand::Restart
+        ) {
             self.shelve_local_game();
+        } else if self.profile.local.is_none() {
+            return;
         }
-        let result = match (&mut self.profile.local, command) {
-            (Some(local), _) => local.apply(command, now()),
-            (None, LocalCommand::New(setup, clock)) => {
-                self.profile.local = Some(LocalGame::new(setup, clock, now()));
-                Ok(())
-            }
-            (None, _) => return,
-        };
+        let blank = || LocalGame::new(Default::default(), TimeControl::None, now());
+        let result = self.profile.local.get_or_insert_with(blank).apply(command, now());
         if let Err(refusal) = result {
             (self.publish)(Update::Denied(Invalid::Illegal(refusal).into()));
         }
@@ -60,7 +60,9 @@ impl Worker {
 
     fn shelve_local_game(&mut self) {
         let local = self.profile.local.as_ref().filter(|local| !local.game().moves().is_empty());
-        if let Some((started, record)) = local.map(|local| (local.started(), local.record())) {
+        if let Some((started, record)) =
+            local.map(|local| (local.started(), local.record(&self.profile.settings.name)))
+        {
             self.shelve(Source::Local, started.0, &record);
         }
     }
@@ -117,8 +119,8 @@ impl Worker {
                 settings.name = name.clone();
                 Some(NodeCommand::Rename(name))
             }
-            Setting::Language(language) => {
-                settings.language = language;
+            Setting::Preferences(preferences) => {
+                settings.preferences = preferences;
                 None
             }
             Setting::Invisible(invisible) => {

@@ -179,6 +179,7 @@ impl Worker {
             key: errand.key,
             terms: search.terms,
             rated: None,
+            bot: self.options.role == wuzi_protocol::Role::Bot,
             friend: search.friend.clone(),
         };
         let (searching, cancelled) = oneshot::channel();

@@ -1,12 +1,15 @@
-use std::{collections::HashMap, time::Duration};
+use std::{collections::HashMap, path::PathBuf, time::Duration};
 
+use anyhow::Context;
 use clap::Args;
-use wuzi_client::{Destination, OnlineCommand, Update, View, now};
+use wuzi_client::{Destination, OnlineCommand, Opponent, Update, View, now};
+use wuzi_engine::{Level, Query, Stop};
+use wuzi_gomocup::EngineFault;
 use wuzi_protocol::{
     Act, Command, GameId, Hash, Name, Notice, Role, Status, TableView, Terms, Time,
     log::{Proposal, Reason},
 };
-use wuzi_rules::{Opening, Rule, Seat, Setup, Size, TimeControl};
+use wuzi_rules::{Board, Colour, Move, Opening, Rule, Seat, Setup, Size, TimeControl};
 
 use super::{
     bot_account::{self, Login},
@@ -14,12 +17,18 @@ use super::{
     follower::{Event, Follower},
     output::Output,
 };
-use crate::cli::PlayerArgs;
+use crate::{
+    cli::PlayerArgs,
+    computer::{Computer, Thinking},
+};
 
 /// How long to leave it after asking for a game, or acting in one, to no effect.
 const ASK_AGAIN: Duration = Duration::from_secs(2);
 /// The pace gives way when the clock is this close to falling.
 const CLOCK_MARGIN: Duration = Duration::from_millis(500);
+/// A clock that must last the game is shared out as if this many moves remained.
+const MOVES_TO_PLAN_FOR: u32 = 20;
+const TRIAL_TIME: Duration = Duration::from_millis(100);
 
 #[derive(Args)]
 pub(crate) struct Options {
@@ -35,9 +44,12 @@ pub(crate) struct Options {
     /// Exit after this many games, once each result is settled
     #[arg(long, value_name = "N")]
     games: Option<u32>,
-    /// How well to play
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=1))]
-    level: u8,
+    /// How well to play, from 1 to 8
+    #[arg(long, value_name = "N", default_value_t)]
+    level: Level,
+    /// Let this Gomocup program choose the moves
+    #[arg(long, value_name = "PATH", conflicts_with = "level")]
+    engine: Option<PathBuf>,
     /// Take at least this long over each move
     #[arg(long, value_name = "MS", default_value_t = 0)]
     pace: u32,
@@ -65,12 +77,14 @@ struct Seated {
     follower: Follower,
     /// The position last acted on, how, and when to try again if that has changed nothing.
     acted: Option<(Hash, std::mem::Discriminant<Act>, Time)>,
+    thinking: Option<Thinking<Hash, Result<Option<Move>, EngineFault>>>,
 }
 
 struct Bot<'a> {
     options: &'a Options,
     connection: Connection,
     tables: HashMap<GameId, Seated>,
+    computer: Computer,
     login: Option<Login>,
     finished: u32,
     ask_at: Time,
@@ -79,12 +93,21 @@ struct Bot<'a> {
 
 pub(crate) fn run(player: &PlayerArgs, options: &Options) -> anyhow::Result<()> {
     let login = Login::new(&options.account)?;
+    let computer = Computer::new(
+        options.engine.clone().map_or(Opponent::Level(options.level), Opponent::Program),
+    );
+    // An engine that cannot play at all should say so before anyone sits down with it.
+    let trial = Query::new(Board::new(options.size), options.rule, Colour::Black);
+    computer
+        .ask_outside(&trial, TRIAL_TIME, &Stop::default(), |_| {})
+        .context("the engine failed")?;
     let (profile, client) = player.open()?;
     let client =
         wuzi_client::Options { role: Role::Bot, without_discovery: login.is_some(), ..client };
     let connection = Connection::open(profile, client, options.connect.as_ref())?;
     let (tables, ask_at) = Default::default();
-    let mut bot = Bot { options, connection, tables, login, finished: 0, ask_at, wake_at: None };
+    let mut bot =
+        Bot { options, connection, tables, computer, login, finished: 0, ask_at, wake_at: None };
     loop {
         bot.look()?;
         if options.games.is_some_and(|games| bot.finished >= games) {
@@ -95,6 +118,27 @@ pub(crate) fn run(player: &PlayerArgs, options: &Options) -> anyhow::Result<()> 
             Wake::Told(update) => bot.hear(update)?,
             Wake::Look => {}
         }
+    }
+}
+
+/// How long a move may be thought about.
+fn allowance(game: &TableView) -> Duration {
+    let left = game.clock.and_then(|clock| {
+        Some(
+            game.position
+                .clocks
+                .left(clock.seat)?
+                .saturating_sub(now().since(clock.since) + CLOCK_MARGIN),
+        )
+    });
+    let is_per_move = matches!(game.header.terms.clock, TimeControl::PerMove { .. });
+    left.map_or(Duration::MAX, |left| left / if is_per_move { 2 } else { MOVES_TO_PLAN_FOR })
+}
+
+impl Drop for Bot<'_> {
+    fn drop(&mut self) {
+        self.tables.clear();
+        self.computer.dismiss();
     }
 }
 
@@ -132,7 +176,7 @@ impl Bot<'_> {
                 game.seat.filter(|_| !self.tables.contains_key(&game.id) && !is_dormant)
             {
                 let follower = Follower::start(self.options.output, game, seat)?;
-                self.tables.insert(game.id, Seated { follower, acted: None });
+                self.tables.insert(game.id, Seated { follower, acted: None, thinking: None });
                 self.ask_at = Time::default();
             }
             let Some(Seated { follower, .. }) = self.tables.get_mut(&game.id) else { continue };
@@ -147,22 +191,42 @@ impl Bot<'_> {
                 self.connection.client.send(Command::Leave(game.id));
             }
             deadline.into_iter().for_each(|at| self.wake_by(at));
-            self.play(game);
+            self.play(game)?;
         }
         self.find_game(&view);
         Ok(())
     }
 
-    fn play(&mut self, game: &TableView) {
+    /// The move for this turn, once it has been thought of.
+    fn think(&mut self, game: &TableView) -> anyhow::Result<Option<Move>> {
+        let Some(seated) = self.tables.get_mut(&game.id) else { return Ok(None) };
+        let head = game.position.head;
+        seated.thinking.take_if(|thinking| thinking.subject != head);
+        let thinking = seated.thinking.get_or_insert_with(|| {
+            let (computer, position, time) =
+                (self.computer.clone(), game.position.game.clone(), allowance(game));
+            Thinking::start(head, &self.connection.wake, move |stop, tell| {
+                tell(computer.choose(&position, time, stop))
+            })
+        });
+        thinking.news();
+        let action = thinking.latest().cloned().unwrap_or(Ok(None));
+        action.context(
+            "the engine failed; the game is kept, and goes on when the bot is started again",
+        )
+    }
+
+    fn play(&mut self, game: &TableView) -> anyhow::Result<()> {
         let act = if let Some(offer) = game.offers.received {
             Some((now(), Act::Answer { accept: offer != Proposal::Draw }))
         } else if game.is_my_turn() {
-            let action = wuzi_engine::choose(&game.position.game, &mut rand::rng());
-            action.map(|action| (self.move_time(game), Act::Play(action)))
+            self.think(game)?.map(|action| (self.move_time(game), Act::Play(action)))
         } else {
             game.next_claim.map(|(at, _)| (at, Act::Claim))
         };
-        let (Some((at, act)), Some(seated)) = (act, self.tables.get_mut(&game.id)) else { return };
+        let (Some((at, act)), Some(seated)) = (act, self.tables.get_mut(&game.id)) else {
+            return Ok(());
+        };
         let (head, kind) = (game.position.head, std::mem::discriminant(&act));
         let repeat = seated.acted.filter(|done| (done.0, done.1) == (head, kind));
         let mut due = repeat.map_or(at, |(.., again)| again.max(at));
@@ -172,6 +236,7 @@ impl Bot<'_> {
             self.connection.client.send(Command::Act(game.id, act));
         }
         self.wake_by(due);
+        Ok(())
     }
 
     fn move_time(&self, game: &TableView) -> Time {

@@ -10,6 +10,7 @@ use wuzi_client::{Client, Destination, Joining, Options, Problem, Profile, Updat
 use wuzi_protocol::{Notice, Time};
 
 use super::output::warn;
+use crate::computer;
 
 pub(super) enum Wake {
     /// The view has changed, or the deadline has come.
@@ -22,8 +23,9 @@ pub(super) enum Wake {
 pub(super) struct Connection {
     pub(super) client: Client,
     pub(super) view: Arc<View>,
-    /// `None` is an interruption.
-    updates: mpsc::Receiver<Option<Update>>,
+    /// Makes `wait` return, from any thread.
+    pub(super) wake: computer::Wake,
+    updates: mpsc::Receiver<Wake>,
 }
 
 impl Connection {
@@ -40,29 +42,30 @@ impl Connection {
         }
         let (sender, updates) = mpsc::channel();
         let interrupter = sender.clone();
-        ctrlc::set_handler(move || _ = interrupter.send(None))?;
+        ctrlc::set_handler(move || _ = interrupter.send(Wake::Interrupted))?;
+        let waker = sender.clone();
+        let wake = Arc::new(move || _ = waker.send(Wake::Look));
         let (client, view) =
-            Client::start(profile, options, move |update| _ = sender.send(Some(update)))?;
+            Client::start(profile, options, move |update| _ = sender.send(Wake::Told(update)))?;
         if let Some(problem) = view.problems.iter().find(|p| matches!(p, Problem::NoNetwork(_))) {
             bail!("{problem}");
         }
         view.problems.iter().for_each(warn);
         to.into_iter().for_each(|to| client.send(wuzi_client::Command::Join(to.clone())));
-        Ok(Self { client, view, updates })
+        Ok(Self { client, view, wake, updates })
     }
 
     pub(super) fn wait(&mut self, deadline: Option<Time>) -> anyhow::Result<Wake> {
         let patience = deadline.map_or(Duration::MAX, |deadline| deadline.since(now()));
         match self.updates.recv_timeout(patience) {
-            Ok(None) => return Ok(Wake::Interrupted),
-            Ok(Some(Update::View(view))) => self.take(view)?,
-            Ok(Some(Update::Notice(Notice::ItemRefused { from, reason }))) => {
+            Ok(Wake::Told(Update::View(view))) => self.take(view)?,
+            Ok(Wake::Told(Update::Notice(Notice::ItemRefused { from, reason }))) => {
                 warn(format_args!("refused an item from {from:.8}: {reason}"));
             }
-            Ok(Some(Update::Rubbish(from, fault))) => {
+            Ok(Wake::Told(Update::Rubbish(from, fault))) => {
                 warn(format_args!("dropped {from:.8} for a frame: {fault}"))
             }
-            Ok(Some(update)) => return Ok(Wake::Told(update)),
+            Ok(other) => return Ok(other),
             Err(mpsc::RecvTimeoutError::Timeout) => {}
             Err(mpsc::RecvTimeoutError::Disconnected) => bail!("the client has stopped"),
         }

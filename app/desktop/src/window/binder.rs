@@ -16,11 +16,20 @@ use super::{
 #[derive(Default)]
 pub(super) struct Binder {
     intents: HashMap<SharedString, Intent>,
+    shortcuts: HashMap<char, Intent>,
 }
 
 impl Binder {
     pub(super) fn intent(&self, id: &str) -> Option<Intent> {
         self.intents.get(id).cloned()
+    }
+
+    pub(super) fn shortcut(&self, key: &str) -> Option<Intent> {
+        self.shortcuts.get(&key.to_lowercase().parse().ok()?).cloned()
+    }
+
+    pub(super) fn add_shortcut(&mut self, letter: char, intent: Intent) {
+        self.shortcuts.insert(letter, intent);
     }
 
     /// An id stands for its intent alone, so a click on a control that has just changed does what
@@ -33,6 +42,9 @@ impl Binder {
     }
 
     pub(super) fn choice(&mut self, button: Button) -> Choice {
+        if let Some(letter) = button.shortcut.filter(|_| !button.face.is_disabled) {
+            self.add_shortcut(letter, button.intent.clone());
+        }
         Choice { id: self.id(button.intent), ..button.face }
     }
 

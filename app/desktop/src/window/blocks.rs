@@ -13,20 +13,32 @@ use super::{
 pub(super) struct Button {
     pub(super) face: wuzi_ui::Choice,
     pub(super) intent: Intent,
+    /// The letter that presses it, with Ctrl.
+    pub(super) shortcut: Option<char>,
 }
 
 pub(super) fn button(label: impl AsRef<str>, intent: impl Into<Intent>) -> Button {
     let face = wuzi_ui::Choice { label: label.as_ref().into(), ..Default::default() };
-    Button { face, intent: intent.into() }
+    Button { face, intent: intent.into(), shortcut: None }
 }
 
 impl Button {
-    pub(super) fn primary(self) -> Self {
-        self.selected(true)
+    pub(super) fn primary(mut self) -> Self {
+        self.face.is_primary = true;
+        self
+    }
+
+    pub(super) fn shortcut(self, letter: char) -> Self {
+        Self { shortcut: Some(letter), ..self }
+    }
+
+    pub(super) fn amount(mut self, amount: f32) -> Self {
+        self.face.amount = amount;
+        self
     }
 
     pub(super) fn selected(mut self, is_selected: bool) -> Self {
-        self.face.is_primary = is_selected;
+        (self.face.is_option, self.face.is_primary) = (true, is_selected);
         self
     }
 
@@ -75,6 +87,21 @@ pub(super) fn choices(title: impl AsRef<str>, buttons: impl IntoIterator<Item = 
 
 pub(super) fn tiles(buttons: impl IntoIterator<Item = Button>) -> Block {
     block(BlockKind::Tiles, "").buttons(buttons)
+}
+
+pub(super) fn progress(title: impl AsRef<str>, share: f32) -> Block {
+    let mut block = block(BlockKind::Progress, title);
+    block.face.amount = share;
+    block
+}
+
+/// A bar for each button, as high as its amount.
+pub(super) fn graph(title: impl AsRef<str>, bars: impl IntoIterator<Item = Button>) -> Block {
+    block(BlockKind::Graph, title).buttons(bars)
+}
+
+pub(super) fn attribution() -> Block {
+    block(BlockKind::Attribution, "")
 }
 
 /// Enter in the field makes `submission`.

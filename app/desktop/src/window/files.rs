@@ -13,6 +13,7 @@ pub(super) enum Browse {
     Open,
     Import,
     Export,
+    Engine,
 }
 
 /// What the player's choice means, unless they cancel.
@@ -27,6 +28,11 @@ pub(super) async fn browse(purpose: Browse) -> Option<Intent> {
             reading().pick_files().await?.into_iter().map(Into::into).collect(),
         )
         .into(),
+        Browse::Engine => {
+            let file = dialog.pick_file().await?;
+            Intent::Type(Field::Engine, file.path().display().to_string())
+                .then(Submission::AddEngine)
+        }
         Browse::Export => {
             let formats = crate::export::EXTENSIONS.iter();
             let dialog = formats.fold(dialog, |dialog, extension| {

@@ -1,10 +1,11 @@
 //! Everything that a control can mean.
 
-use wuzi_client::{ArchiveCommand, Command, LocalCommand, OnlineCommand, Setting};
+use wuzi_client::{ArchiveCommand, Command, LocalCommand, OnlineCommand, Preferences, Setting};
+use wuzi_engine::Level;
 use wuzi_protocol::{Command as NodeCommand, GameId, Name, PlayerKey, Terms};
-use wuzi_rules::{Seat, Size};
+use wuzi_rules::{Point, Seat, Size};
 
-use super::{catalogue::Filter, files::Browse, study::StudyAct};
+use super::{catalogue::Filter, coach::CoachAct, files::Browse, state::State, study::StudyAct};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) enum Page {
@@ -31,6 +32,8 @@ pub(super) enum Dialog {
     DeleteAccount,
     Open,
     Study,
+    Shortcuts,
+    About,
 }
 
 /// Terms that are being chosen.
@@ -50,6 +53,27 @@ pub(super) enum TermsFor {
     Room,
     Online,
     Local,
+    Computer(Rival),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Rival {
+    Level(Level),
+    /// By its place among the player's outside engines.
+    Program(usize),
+}
+
+impl Draft {
+    /// As the last such game was started.
+    pub(super) fn against_computer(state: &State) -> Self {
+        let last = &state.preferences;
+        Self {
+            purpose: TermsFor::Computer(state.rival_of(&last.opponent)),
+            terms: Terms { setup: last.computer_setup, ..Terms::default() },
+            seat: last.computer_seat,
+            is_detailed: false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -65,6 +89,7 @@ pub(super) enum Field {
     Pasted,
     Path,
     Comment,
+    Engine,
 }
 
 /// What can be done with the text in fields.
@@ -79,6 +104,7 @@ pub(super) enum Submission {
     Search,
     Open,
     Export,
+    AddEngine,
     /// For a field that acts as it is typed in.
     Nothing,
 }
@@ -98,9 +124,13 @@ pub(super) enum Intent {
     Browse(Browse),
     Filter(Filter),
     Study(StudyAct),
+    Coach(CoachAct),
+    Prefer(Box<Preferences>),
+    /// Marks a point, or none, for a stone that is yet to be confirmed.
+    Aim(Option<Point>),
     NewStudy(Size),
-    /// Replays the game that is on screen.
-    Replay,
+    /// Reviews the game that is on screen.
+    Review,
     /// Another game of the collection that is being studied.
     ShowGame(usize),
     ImportCollection,
@@ -125,6 +155,8 @@ intents_from! {
     ArchiveCommand => Send,
     Setting => Send,
     StudyAct => Study,
+    CoachAct => Coach,
+    Preferences => Prefer,
     Page => Go,
     Dialog => Show,
     Submission => Submit,

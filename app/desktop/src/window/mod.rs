@@ -1,10 +1,12 @@
 //! The window. A click becomes an intent, an intent a command; the client answers with a view, and
 //! the whole screen is described anew from it.
 
+mod alerts;
 mod art;
 mod binder;
 mod blocks;
 mod catalogue;
+mod coach;
 mod emoji;
 mod files;
 mod game;
@@ -13,22 +15,27 @@ mod intent;
 #[cfg(target_os = "linux")]
 mod libraries;
 mod pages;
+mod sound;
 mod state;
 mod study;
 mod words;
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     path::{Path, PathBuf},
     rc::Rc,
-    sync::mpsc::{self, Receiver},
+    sync::{
+        Arc,
+        mpsc::{self, Receiver},
+    },
     time::Duration,
 };
 
+use alerts::Moment;
 use anyhow::Context;
 use binder::Binder;
 use intent::{Dialog, Intent};
-use slint::{CloseRequestResponse, ComponentHandle, Timer, TimerMode};
+use slint::{CloseRequestResponse, ComponentHandle, LogicalSize, Timer, TimerMode};
 use state::State;
 use study::StudyAct;
 use wuzi_client::{ArchiveCommand, Client, Options, Profile, Update};
@@ -39,6 +46,8 @@ use crate::cli::PlayerArgs;
 
 /// How often clocks and countdowns are redrawn. Nothing ticks while none is shown.
 const TICK: Duration = Duration::from_millis(100);
+const LEAST_SIZE: [u16; 2] = [1024, 700];
+const MAX_SIDE: u16 = 8192;
 
 pub(crate) fn run(player: &PlayerArgs, file: Option<&Path>) -> anyhow::Result<()> {
     if let Some(file) = file {
@@ -57,7 +66,10 @@ pub(crate) fn run(player: &PlayerArgs, file: Option<&Path>) -> anyhow::Result<()
     let shell = Shell::open(profile, options)?;
     shell.carry_out(file.map(|file| ArchiveCommand::OpenFile(file.into()).into()));
     ctrlc::set_handler(|| _ = slint::quit_event_loop())?;
-    shell.window().run().context("cannot open the window")
+    // It ties the window to its launcher and icon. Only Linux has such a name.
+    let _ = slint::set_xdg_app_id("wuzi");
+    shell.is_audible.set(true);
+    shell.run().context("cannot open the window")
 }
 
 pub struct Shell {
@@ -67,6 +79,9 @@ pub struct Shell {
     updates: Receiver<Update>,
     handed_over: Receiver<PathBuf>,
     ticker: Timer,
+    last_moment: RefCell<Moment>,
+    /// A window that a test drives makes no sound.
+    is_audible: Cell<bool>,
 }
 
 impl Shell {
@@ -86,12 +101,41 @@ impl Shell {
             let _ = sender.send(update);
             wake();
         })?;
-        let (state, binder) = (State::new(client, view).into(), RefCell::default());
-        let shell =
-            Rc::new(Self { window, state, binder, updates, handed_over, ticker: Timer::default() });
+        let (state, binder) =
+            (State::new(client, view, Arc::new(waker(&window))).into(), RefCell::default());
+        let shell = Rc::new(Self {
+            window,
+            state,
+            binder,
+            updates,
+            handed_over,
+            ticker: Timer::default(),
+            last_moment: RefCell::default(),
+            is_audible: Cell::new(false),
+        });
         shell.connect();
         shell.refresh();
         Ok(shell)
+    }
+
+    /// Runs the event loop, with the window as large as it last was.
+    fn run(self: &Rc<Self>) -> Result<(), slint::PlatformError> {
+        let window = self.window.window();
+        if let Some([width, height]) = self.state.borrow().preferences.window {
+            let side = |side: u16, least| side.clamp(least, MAX_SIDE).into();
+            window.set_size(LogicalSize::new(
+                side(width, LEAST_SIZE[0]),
+                side(height, LEAST_SIZE[1]),
+            ));
+        }
+        self.window.show()?;
+        slint::run_event_loop()?;
+        let size = window.size().to_logical(window.scale_factor());
+        let mut state = self.state.borrow_mut();
+        let remember =
+            state.preferring(|last| last.window = Some([size.width as u16, size.height as u16]));
+        state.carry_out(remember);
+        self.window.hide()
     }
 
     pub fn window(&self) -> &MainWindow {
@@ -121,6 +165,17 @@ impl Shell {
             shell.carry_out(intent);
         }));
         app.on_escaped(weakly!(|shell| shell.carry_out(Some(Intent::CloseDialog))));
+        app.on_helped(weakly!(|shell| shell.carry_out(Some(Dialog::Shortcuts.into()))));
+        app.on_shortcut(weakly!(|shell, key| {
+            let intent = shell.binder.borrow().shortcut(&key);
+            let is_known = intent.is_some();
+            shell.carry_out(intent);
+            is_known
+        }));
+        table.on_point_named(weakly!(|shell, name, cursor| {
+            game::point_named(&name, cursor, shell.window.global::<Table>().get_lines())
+                .unwrap_or(-1)
+        }));
         app.on_edited(weakly!(|shell, id, text| {
             let intent = shell.binder.borrow().intent(&id);
             if let Some(Intent::Type(field, _)) = intent {
@@ -162,6 +217,20 @@ impl Shell {
         result
     }
 
+    fn alert(&self, state: &State) {
+        let earlier = self.last_moment.replace(Moment::of(state));
+        let moment = self.last_moment.borrow();
+        let sound = moment
+            .sound_since(&earlier)
+            .filter(|_| state.preferences.sounds && self.is_audible.get());
+        sound.into_iter().for_each(sound::Sound::play);
+        if let Some(news) =
+            moment.news_since(&earlier, state).filter(|_| state.preferences.notifications)
+        {
+            alerts::notify(self.window.window(), news);
+        }
+    }
+
     fn refresh(self: &Rc<Self>) {
         let mut state = self.state.borrow_mut();
         self.updates.try_iter().for_each(|update| state.update(update));
@@ -174,6 +243,8 @@ impl Shell {
             let _ =
                 slint::spawn_local(async move { shell.carry_out(files::browse(purpose).await) });
         }
+
+        self.alert(&state);
 
         let mut binder = Binder::default();
         let is_ticking = pages::show(&state, &self.window, &mut binder);
@@ -189,7 +260,7 @@ impl Shell {
 }
 
 /// Has the window's thread look at its channels.
-fn waker(window: &MainWindow) -> impl Fn() + Send + use<> {
+fn waker(window: &MainWindow) -> impl Fn() + Send + Sync + use<> {
     let handle = window.as_weak();
     move || _ = handle.upgrade_in_event_loop(|window| window.global::<App>().invoke_woken())
 }

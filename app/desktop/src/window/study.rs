@@ -5,12 +5,26 @@ use std::{sync::Arc, time::Duration};
 use wuzi_client::{Contents, now};
 use wuzi_protocol::{TableView, Time};
 use wuzi_records::{Info, NodeId, Record};
-use wuzi_rules::{Move, Rule, Size};
+use wuzi_rules::{Move, Point, Rule, Size};
+
+use crate::analyst;
 
 pub(super) const PACES_MS: [u32; 7] = [250, 500, 1000, 2000, 3000, 5000, 10_000];
 
+/// What the panel beside the board shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Tab {
+    Notes,
+    Engine,
+    Review,
+}
+
 #[derive(Clone, Debug)]
 pub(super) enum StudyAct {
+    Show(Tab),
+    Go(NodeId),
+    /// Plays those stones from that node, one after another, as a variation.
+    PlayOut(NodeId, Vec<Point>),
     Step(i32),
     /// To the position after this many moves of the line on screen.
     Jump(usize),
@@ -31,6 +45,12 @@ pub(super) struct Study {
     /// The file's games, and which of them this is.
     pub(super) collection: (Arc<Vec<Record>>, usize),
     pub(super) signed: Option<Box<TableView>>,
+    pub(super) tab: Tab,
+    /// The moves under review, once one has been asked for.
+    pub(super) reviewed: Option<Vec<NodeId>>,
+    /// Where the player was when a variation was last played out, and where that one ends.
+    pub(super) left_at: Option<NodeId>,
+    heading_for: Option<NodeId>,
     pub(super) shows_numbers: bool,
     pub(super) pace_ms: u32,
     /// When automatic play makes its next move.
@@ -66,6 +86,10 @@ impl Study {
             record,
             collection: (games, place),
             signed: None,
+            tab: Tab::Notes,
+            reviewed: None,
+            left_at: None,
+            heading_for: None,
             shows_numbers: true,
             pace_ms: 1000,
             plays_at: None,
@@ -74,16 +98,39 @@ impl Study {
         }
     }
 
-    /// The line on screen: the way here, and the main line onwards.
+    /// The line on screen: the way here, and the main line onwards unless another was chosen.
     pub(super) fn line(&self) -> Vec<NodeId> {
-        let mut line = self.record.path_to(self.node);
-        line.extend(self.record.line_from(self.node).skip(1));
-        line
+        let through = |node| {
+            let mut line = self.record.path_to(node);
+            line.extend(self.record.line_from(node).skip(1));
+            line
+        };
+        let chosen = self.heading_for.map(through).filter(|line| line.contains(&self.node));
+        chosen.unwrap_or_else(|| through(self.node))
     }
 
     pub(super) fn act(&mut self, act: StudyAct) {
         let was_playing = self.plays_at.take().is_some();
         match act {
+            StudyAct::Show(tab) => {
+                if tab == Tab::Review {
+                    self.reviewed = Some(analyst::reviewed_nodes(&self.record, self.line()));
+                }
+                self.tab = tab;
+            }
+            StudyAct::Go(node) => {
+                self.heading_for = self.reviewed.iter().flatten().last().copied();
+                self.node = node;
+            }
+            StudyAct::PlayOut(from, points) => {
+                // The engine's line is no change of the player's, so it does not cause a save.
+                let unsaved_since = self.unsaved_since;
+                self.left_at = Some(std::mem::replace(&mut self.node, from));
+                points.into_iter().for_each(|point| self.play(Move::Place(point)));
+                self.heading_for = Some(std::mem::replace(&mut self.node, from));
+                self.unsaved_since = unsaved_since;
+                self.keep_playing(true);
+            }
             StudyAct::Step(by) => {
                 let (line, here) = (self.line(), self.record.path_to(self.node).len() - 1);
                 self.node = line[here.saturating_add_signed(by as isize).min(line.len() - 1)];
@@ -110,6 +157,7 @@ impl Study {
             }
             StudyAct::Promote => self.edit(|study| study.record.promote(study.node)),
             StudyAct::Prune => self.edit(|study| {
+                (study.reviewed, study.heading_for, study.tab) = (None, None, Tab::Notes);
                 study.record.remove(study.node);
                 study.node = study.record.parent(study.node).unwrap_or(Record::ROOT);
             }),

@@ -16,7 +16,8 @@ fn a_finished_game_is_replayed_by_buttons_keys_and_by_itself() {
     let (_desk, window) = (desk(), Window::open("ada"));
     window.click("Two players");
     play([&window; 2], "A1 H8 A2 H9 A3 H10 A4 H11 A5");
-    window.click("Replay");
+    window.click("Review");
+    window.click("Notes");
     window.click("Previous move");
     window.find("A5, empty");
     window.press(Key::Home);

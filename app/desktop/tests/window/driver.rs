@@ -125,6 +125,18 @@ impl Window {
         window.dispatch_event(WindowEvent::KeyReleased { text });
     }
 
+    pub fn press_with_control(&self, key: char) {
+        let (window, text) =
+            (self.shell.window().window(), SharedString::from(slint::platform::Key::Control));
+        window.dispatch_event(WindowEvent::KeyPressed { text: text.clone() });
+        self.press(key);
+        window.dispatch_event(WindowEvent::KeyReleased { text });
+    }
+
+    pub fn scroll_down(&self) {
+        self.press(slint::platform::Key::PageDown);
+    }
+
     pub fn folder(&self) -> &std::path::Path {
         self.folder.path()
     }

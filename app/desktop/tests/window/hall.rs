@@ -140,3 +140,13 @@ fn the_network_check_gives_a_cause() {
     window.see("Listening and dialling");
     window.see("No network is in use");
 }
+
+#[test]
+fn the_engine_is_off_during_ones_own_network_game() {
+    let (_desk, (ada, bo)) = (desk(), in_game());
+    ["Back", "Step away", "Analyse", "Engine"].into_iter().for_each(|label| ada.click(label));
+    ada.see("The engine is off until your network game is over.");
+    bo.click("Resign");
+    bo.click("Yes, resign");
+    ada.see("Chances for Black");
+}

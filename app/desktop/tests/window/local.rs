@@ -74,3 +74,29 @@ fn after_a_restart_the_game_is_there_and_a_damaged_file_is_reported() {
     window.click("Two players");
     window.find("I9, white");
 }
+
+#[test]
+fn a_point_can_be_typed_and_a_shortcut_undoes_it() {
+    let (_desk, window) = (desk(), local_game());
+    window.find("H8, empty");
+    "x9b12\n".chars().for_each(|key| window.press(key));
+    window.see("Move 1: Black B12");
+    window.press_with_control('z');
+    window.see("No moves yet");
+    window.press(Key::F1);
+    window.see("Choose a point by its name");
+}
+
+#[test]
+fn with_confirmation_on_a_stone_needs_a_second_choice() {
+    let (_desk, window) = (desk(), Window::open("ada"));
+    ["Settings", "Confirm moves: On", "Play", "Two players", "A1, empty", "H8, empty"]
+        .into_iter()
+        .for_each(|label| window.click(label));
+    window.see("No moves yet");
+    window.click("H8, to be confirmed");
+    window.find("H8, black");
+    window.click("I9, empty");
+    window.click("Confirm");
+    window.see("Move 2: White I9");
+}

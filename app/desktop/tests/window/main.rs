@@ -1,6 +1,7 @@
 //! The real screens with no display, driven by their accessible labels.
 
 mod archive;
+mod computer;
 mod driver;
 mod hall;
 mod local;

@@ -6,7 +6,7 @@ use wuzi_rules::Seat;
 
 use super::{Asking, Decline, Hall, Purpose, Request, Status, Visitor};
 use crate::{
-    Denied, Notice, PlayerKey, Terms, Time,
+    Denied, Notice, PlayerKey, Role, Terms, Time,
     effect::Outbox,
     log::{Header, Origin, Player},
 };
@@ -107,6 +107,7 @@ impl Hall {
         };
         let (request, own) = (&asking.request, &header.players[seat]);
         asking.peer == peer
+            && own.is_bot == (self.role == Role::Bot)
             && header.players[seat.other()].key == peer
             && (own.nonce, &own.name) == (request.nonce, &self.name)
             && (header.terms, &header.origin) == (request.terms, &request.purpose.origin())
@@ -237,14 +238,19 @@ impl Hall {
     fn draw_up_header(&mut self, peer: PlayerKey, now: Time) -> Option<Header> {
         let visitor = self.visitors.get_mut(&peer)?;
         let request = visitor.open_request()?.clone();
-        let name = visitor.presence()?.name.clone();
+        let (name, is_bot) = visitor.presence().map(|them| (them.name.clone(), them.is_bot))?;
         let waited_longer = visitor.seeking_since < self.seeking_since;
         visitor.answer(None);
         visitor.their_cool_down = Default::default();
         self.asking = None;
         let mut players = [
-            Player { key: peer, name, nonce: request.nonce },
-            Player { key: self.key, name: self.name.clone(), nonce: self.nonces.draw() },
+            Player { key: peer, name, is_bot, nonce: request.nonce },
+            Player {
+                key: self.key,
+                name: self.name.clone(),
+                is_bot: self.role == Role::Bot,
+                nonce: self.nonces.draw(),
+            },
         ];
         if !request.asker_seat.map_or(waited_longer, |seat| seat == Seat::First) {
             players.reverse();

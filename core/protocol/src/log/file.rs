@@ -23,10 +23,10 @@ pub enum FileError {
     /// The first `whole` bytes hold whole items.
     #[error("item {number} is cut short")]
     Cut { number: usize, whole: usize },
-    #[error("item {number} is damaged: {source}")]
-    Malformed { number: usize, source: Malformed },
-    #[error("item {number} ({item}) is invalid: {source}")]
-    Invalid { number: usize, item: String, source: Invalid },
+    #[error("item {number} is damaged: {fault}")]
+    Malformed { number: usize, fault: Malformed },
+    #[error("item {number} ({item}) is invalid: {fault}")]
+    Invalid { number: usize, item: String, fault: Invalid },
     #[error("it holds no header")]
     NoHeader,
 }
@@ -57,7 +57,7 @@ pub fn read(bytes: &[u8]) -> Result<Log, FileError> {
         return Err(FileError::NoHeader);
     };
     let blame =
-        |number, item: &Item, source| FileError::Invalid { number, item: item.to_string(), source };
+        |number, item: &Item, fault| FileError::Invalid { number, item: item.to_string(), fault };
     let mut log = Log::new(header.body.clone()).map_err(|why| blame(*number, first, why))?;
     for (number, item) in &items {
         match log.insert(item) {
@@ -93,7 +93,7 @@ fn split(bytes: &[u8]) -> Result<Vec<Item>, FileError> {
     while !rest.is_empty() {
         let number = items.len() + 1;
         let cut = FileError::Cut { number, whole: bytes.len() - rest.len() };
-        let malformed = |source| FileError::Malformed { number, source };
+        let malformed = |fault| FileError::Malformed { number, fault };
         let (length, tail) = rest.split_first_chunk().ok_or(cut.clone())?;
         let Some((body, tail)) = tail.split_at_checked(u16::from_le_bytes(*length).into()) else {
             // A whole item after a wrong length is damage, not an interrupted write.

@@ -41,6 +41,8 @@ impl fmt::Display for Item {
 pub struct Player {
     pub key: PlayerKey,
     pub name: Name,
+    /// As the player's own app declares.
+    pub is_bot: bool,
     pub nonce: Nonce,
 }
 

@@ -27,6 +27,7 @@ impl Script {
         let players = [(0, "ada"), (1, "小明")].map(|(seat, name): (usize, &str)| Player {
             key: identities[seat].key(),
             name: name.parse().unwrap(),
+            is_bot: seat == 1,
             nonce: Nonce([seat as u8; 32]),
         });
         let header = Header { terms, players, date: 1_800_000_000, origin: Origin::Hall };

@@ -64,3 +64,15 @@ pub fn fifty_peers() {
         report(what, timings);
     }
 }
+
+pub fn soak() {
+    const GAMES: usize = 1_000;
+    let (start, mut next_report) = (Instant::now(), GAMES / 10);
+    let soaked = wuzi_tests::soak(GAMES, 0, |games, survivors| {
+        if games >= next_report {
+            next_report += GAMES / 10;
+            println!("after {games} games: {:.1?} MB", survivors.map(usage::peak_megabytes));
+        }
+    });
+    println!("{soaked:?} in {:.0?}: none lost or forked, and every log verifies", start.elapsed());
+}

@@ -11,7 +11,7 @@ mod usage;
 
 use std::{process::Command, time::Duration};
 
-const BENCHMARKS: [(&str, fn()); 11] = [
+const BENCHMARKS: [(&str, fn()); 12] = [
     ("launch", launch::window),
     ("discovery", launch::discovery),
     ("drawing", drawing::full_board),
@@ -20,6 +20,7 @@ const BENCHMARKS: [(&str, fn()); 11] = [
     ("latency", latency::moves),
     ("resume", hall::resume),
     ("hall", hall::fifty_peers),
+    ("soak", hall::soak),
     ("tickets", server::tickets),
     ("relay", server::relayed_games),
     ("long-relay", server::long_relayed_game),

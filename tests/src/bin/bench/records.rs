@@ -2,9 +2,9 @@
 
 use std::{fs, path::Path, process::Command, time::Duration};
 
-use rand::{SeedableRng, rngs::StdRng};
 use slint::{ComponentHandle, LogicalPosition, Model, platform::WindowEvent};
 use wuzi_client::ArchiveCommand;
+use wuzi_engine::{Engine, Level, Stop};
 use wuzi_records::{Info, Record};
 use wuzi_rules::{Game, Rule, Setup};
 use wuzi_tests::program;
@@ -23,11 +23,13 @@ print(time.perf_counter() - start)";
 
 /// Renju games of 25 to 90 moves, each under names of its own.
 fn write_collection(path: &Path, count: usize) {
-    let mut random = StdRng::seed_from_u64(0);
+    let level = Level::default();
+    let mut engine = Engine::new(level.options(0));
     let games = std::iter::repeat_with(|| {
         let mut game = Game::new(Setup { rule: Rule::Renju, ..Setup::default() });
-        while let Some(action) =
-            wuzi_engine::choose(&game, &mut random).filter(|_| game.moves().len() < 90)
+        while let Some(action) = engine
+            .choose(&game, level.style(), &Stop::default())
+            .filter(|_| game.moves().len() < 90)
         {
             game.play(action).unwrap();
         }

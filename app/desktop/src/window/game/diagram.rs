@@ -14,12 +14,28 @@ pub(super) struct Diagram {
     pub(super) points: Vec<Intersection>,
     pub(super) to_move: Colour,
     pub(super) moves: Vec<Move>,
+    /// What follows each of the first moves in the list, such as `??`.
+    pub(super) move_marks: Vec<&'static str>,
+    pub(super) is_won: bool,
     /// How many of the moves are on the board.
     pub(super) played: usize,
 }
 
 pub(super) fn points_from_top(size: Size) -> impl Iterator<Item = Point> {
     size.points().map(move |point| Point { row: size.get() - 1 - point.row, ..point })
+}
+
+/// Where a name such as `h8` puts the keyboard's cursor. A letter alone keeps its row.
+pub(in crate::window) fn point_named(name: &str, cursor: i32, lines: i32) -> Option<i32> {
+    let (point, is_whole) = name
+        .parse::<Point>()
+        .map(|point| (point, true))
+        .or_else(|_| format!("{name}1").parse().map(|point| (point, false)))
+        .ok()?;
+    let from_top = if is_whole { lines - 1 - i32::from(point.row) } else { cursor / lines };
+    let is_on_board =
+        i32::from(point.column) < lines && from_top >= 0 && (is_whole || name.len() == 1);
+    is_on_board.then(|| from_top * lines + i32::from(point.column))
 }
 
 impl Diagram {
@@ -32,6 +48,7 @@ impl Diagram {
             Some(_) => {}
             None => diagram.mark_forbidden(rule, board),
         }
+        diagram.is_won = matches!(game.ending(), Some(Ending::Five { .. }));
         if let Some(point) =
             refused.filter(|&point| board.size().contains(point) && board.get(point).is_none())
         {
@@ -115,7 +132,48 @@ impl Diagram {
             }
         };
         let points = points_from_top(board.size()).map(intersection).collect();
-        Self { size: board.size(), points, to_move, played: moves.len(), moves }
+        Self {
+            size: board.size(),
+            points,
+            to_move,
+            played: moves.len(),
+            moves,
+            move_marks: Vec::new(),
+            is_won: false,
+        }
+    }
+
+    pub(super) fn suggest(&mut self, point: Point, text: &str) {
+        let at = self.at(point);
+        (at.mark, at.text) = (Mark::Suggested, text.into());
+        at.spoken = tr!("{}, suggested", words::action(Move::Place(point))).into();
+    }
+
+    /// Shows a stone that waits to be confirmed, and says whether its point is still free.
+    pub(super) fn aim(&mut self, point: Point) -> bool {
+        let colour = stone(self.to_move);
+        let is_free = self.size.contains(point)
+            && (self.at(point).stone == Stone::None || self.at(point).mark == Mark::Offered);
+        if is_free {
+            let at = self.at(point);
+            (at.stone, at.mark) = (colour, Mark::Offered);
+            at.spoken = tr!("{}, to be confirmed", words::action(Move::Place(point))).into();
+        }
+        is_free
+    }
+
+    /// The last move on the board, for a screen reader.
+    pub(super) fn announcement(&self) -> String {
+        let last = self.played.checked_sub(1).and_then(|place| self.moves.get(place));
+        last.map(|&last| {
+            tr!(
+                "Move {}: {} {}",
+                self.played,
+                words::colour(self.to_move.other()),
+                words::action(last)
+            )
+        })
+        .unwrap_or_default()
     }
 
     fn ring(&mut self, stones: &[Point]) {

@@ -5,7 +5,7 @@ use wuzi_rules::{Choice, Colour, Game, Move, Step, Zone};
 use wuzi_ui::Tone;
 
 use crate::window::{
-    blocks::{Block, Button, banner, button},
+    blocks::{Block, banner, button},
     intent::Intent,
     words,
 };
@@ -55,7 +55,9 @@ pub(super) fn guide(
         ),
     };
     let buttons = play.into_iter().flat_map(|play| {
-        game.choices().into_iter().map(move |choice| choice_button(game, choice, play))
+        game.choices()
+            .into_iter()
+            .map(move |choice| button(choice_label(game, choice), play(Move::Choose(choice))))
     });
     let tone = if play.is_some() { Tone::Warning } else { Tone::Plain };
     Some(banner(tone, tr!("{}: {}", actor, task)).detail(hint).buttons(buttons))
@@ -70,15 +72,14 @@ fn zone_words(zone: Zone) -> String {
     }
 }
 
-fn choice_button(game: &Game, choice: Choice, play: &dyn Fn(Move) -> Intent) -> Button {
+pub(super) fn choice_label(game: &Game, choice: Choice) -> String {
     let own = game.colour_of(game.seat_to_act());
-    let label = match choice {
+    match choice {
         Choice::Keep => tr!("Stay {}", words::colour(own)),
         Choice::Swap => tr!("Take {}", words::colour(own.other())),
         Choice::AddTwo => tr!("Add two"),
         Choice::OfferTen => tr!("Offer ten"),
         Choice::Declare(count) => count.to_string(),
         Choice::Offer(point) => words::action(Move::Place(point)),
-    };
-    button(label, play(Move::Choose(choice)))
+    }
 }

@@ -3,18 +3,19 @@
 use tr::tr;
 use wuzi_client::{Table, View};
 use wuzi_protocol::{Act, Command, OfferKind, Path, TableView, log::Proposal};
-use wuzi_rules::{Move, Point, Seat, TimeControl};
+use wuzi_rules::{Move, Seat, TimeControl};
 use wuzi_ui::{ChatLine, SeatCard, Tone};
 
-use super::{Chat, Diagram, Scene, caption, remote_banners, seat_card};
+use super::{Chat, Diagram, Scene, caption, remote_banners, review_button, seat_card};
 use crate::window::{
     blocks::{Button, button},
     intent::{Dialog, Intent, Page},
-    state::is_playing,
+    state::{State, is_playing},
     words::{self, dotted, when},
 };
 
-pub(super) fn scene(view: &View, table: &Table, refused: Option<Point>) -> Scene {
+pub(super) fn scene(state: &State, table: &Table) -> Scene {
+    let view = &*state.view;
     let (game, board) = (&table.game, &table.game.position.game);
     let card = |seat: Seat| {
         let (player, (status, tone)) = (&game.header.players[seat], status(table, seat));
@@ -23,7 +24,7 @@ pub(super) fn scene(view: &View, table: &Table, refused: Option<Point>) -> Scene
             .spoken(tr!("More about {}", name));
         let card = SeatCard {
             name: name.into(),
-            status: status.into(),
+            status: dotted([when(player.is_bot, tr!("Computer")), status]).into(),
             tone,
             ..seat_card(board, seat, game.position.clocks, game.clock)
         };
@@ -37,7 +38,7 @@ pub(super) fn scene(view: &View, table: &Table, refused: Option<Point>) -> Scene
     };
     let lower = game.seat.unwrap_or(Seat::Second);
     Scene {
-        diagram: Diagram::of_game(board, refused),
+        diagram: Diagram::of_game(board, state.refused),
         can_place: game.is_my_turn() && board.choices().is_empty(),
         back: button(tr!("‹ Back"), back).spoken(tr!("Back")),
         terms: caption(
@@ -46,7 +47,7 @@ pub(super) fn scene(view: &View, table: &Table, refused: Option<Point>) -> Scene
         ),
         seats: [lower.other(), lower].map(card),
         actions: match game.seat {
-            _ if game.is_final => vec![button(tr!("Replay"), Intent::Replay)],
+            _ if game.is_final => vec![review_button(state)],
             seat => seat.map(|seat| actions(game, seat)).unwrap_or_default(),
         },
         chat: Some(chat(view, game)),
@@ -90,6 +91,7 @@ fn actions(game: &TableView, seat: Seat) -> Vec<Button> {
     vec![
         offer(tr!("Undo"), OfferKind::Takeback)
             .spoken(tr!("Ask for a takeback"))
+            .shortcut('z')
             .enabled(can_undo && game.offers.made.is_none()),
         act(tr!("Pass"), Act::Play(Move::Pass))
             .enabled(game.is_my_turn() && game.position.game.check(Move::Pass).is_ok()),

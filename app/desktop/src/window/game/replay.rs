@@ -3,18 +3,19 @@ use wuzi_records::Score;
 use wuzi_rules::{Colour, Verdict};
 use wuzi_ui::{SeatCard, Tone};
 
-use super::{Diagram, Scene, remote_banners};
+use super::{Diagram, Scene, live, remote_banners, review};
 use crate::window::{
-    blocks::{Block, banner, button, choices, field, stone},
+    blocks::{Block, banner, button, choices, field, note, stone},
     intent::{Dialog, Field, Intent, Page, Submission},
     state::State,
-    study::{PACES_MS, Study, StudyAct},
+    study::{PACES_MS, Study, StudyAct, Tab},
     words::{self, dotted, when},
 };
 
 pub(super) fn scene(state: &State) -> Scene {
     let (study, info) = (&state.study, &state.study.record.info);
-    let diagram = Diagram::of_study(study);
+    let mut diagram = Diagram::of_study(study);
+    let panel = panel(state, &mut diagram);
     let card = |(colour, name): (Colour, &String)| {
         let name = if name.is_empty() { words::colour(colour) } else { name.clone() };
         let status = info.score.map(|score| match score {
@@ -53,14 +54,39 @@ pub(super) fn scene(state: &State) -> Scene {
             step("»", tr!("Last move"), i32::MAX),
         ],
         chat: None,
-        panel: panel(state),
-        banners: banners(study, diagram.played == diagram.moves.len()),
+        panel,
+        // A review needs the room, and says as much itself.
+        banners: if study.tab == Tab::Review {
+            Vec::new()
+        } else {
+            banners(study, diagram.played == diagram.moves.len())
+        },
         is_ticking: study.plays_at.or(study.unsaved_since).is_some(),
         diagram,
     }
 }
 
-fn panel(state: &State) -> Vec<Block> {
+fn panel(state: &State, diagram: &mut Diagram) -> Vec<Block> {
+    let tab =
+        |label: String, tab| button(label, StudyAct::Show(tab)).selected(state.study.tab == tab);
+    let tabs = [
+        tab(tr!("Notes"), Tab::Notes),
+        tab(tr!("Engine"), Tab::Engine),
+        tab(tr!("Review"), Tab::Review).shortcut('r'),
+        button(tr!("More"), Dialog::Study),
+    ];
+    let content = match state.study.tab {
+        Tab::Notes => notes(state),
+        _ if !state.may_use_engine() => {
+            vec![note(tr!("The engine is off until your network game is over."))]
+        }
+        Tab::Engine => live::panel(state, diagram),
+        Tab::Review => review::panel(state, diagram),
+    };
+    [choices("", tabs)].into_iter().chain(content).collect()
+}
+
+fn notes(state: &State) -> Vec<Block> {
     let study = &state.study;
     let pace = |label, spoken, to: Option<&u32>| {
         button(label, StudyAct::SetPace(to.copied().unwrap_or(study.pace_ms)))
@@ -77,7 +103,6 @@ fn panel(state: &State) -> Vec<Block> {
             button("123", StudyAct::ToggleNumbers)
                 .spoken(tr!("Move numbers"))
                 .selected(study.shows_numbers),
-            button(tr!("More"), Dialog::Study),
         ],
     )];
     let (games, place) = (study.collection.0.len(), study.collection.1);

@@ -133,7 +133,7 @@ fn replayable(entry: Entry, title: String) -> Block {
 
 fn source(source: Source) -> String {
     match source {
-        Source::Local => tr!("Two players"),
+        Source::Local => tr!("Played here"),
         Source::Analysis => tr!("Analysis"),
         Source::Import => tr!("Imported"),
     }

@@ -3,7 +3,7 @@ use wuzi_client::{LocalCommand, Setting, View};
 use wuzi_protocol::{Act, Command, Name, PlayerKey};
 use wuzi_ui::Tone;
 
-use super::{archive, network, online, terms};
+use super::{archive, help, network, online, terms};
 use crate::window::{
     blocks::{Block, Button, button, copyable, note},
     intent::{Dialog, Intent, Page},
@@ -17,7 +17,9 @@ pub(super) type Description = (String, Vec<Block>, Vec<Button>);
 pub(super) fn describe(state: &State) -> Option<Description> {
     let stay = button(tr!("Keep playing"), Intent::CloseDialog);
     Some(match state.dialog.as_ref()? {
-        Dialog::Terms(draft) => terms::dialog(*draft),
+        Dialog::Terms(draft) => terms::dialog(*draft, &state.preferences.engines),
+        Dialog::Shortcuts => help::shortcuts(),
+        Dialog::About => help::about(),
         Dialog::Join => network::join(state),
         Dialog::ChangePassword => online::account_dialog(state, false),
         Dialog::DeleteAccount => online::account_dialog(state, true),
@@ -32,8 +34,11 @@ pub(super) fn describe(state: &State) -> Option<Description> {
                     Command::Act(table.game.id, Act::Resign).into(),
                 ),
                 None => {
-                    let game = state.view.local.as_ref()?.game();
-                    let colour = game.colour_of(game.seat_to_act());
+                    let local = state.view.local.as_ref()?;
+                    let loser = local
+                        .computer()
+                        .map_or(local.game().seat_to_act(), |computer| computer.seat.other());
+                    let colour = local.game().colour_of(loser);
                     (tr!("{} will lose.", words::colour(colour)), LocalCommand::Resign.into())
                 }
             };

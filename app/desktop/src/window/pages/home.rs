@@ -1,7 +1,7 @@
 use tr::tr;
 use wuzi_client::{Command, GameRef, LocalCommand, Mismatch, Neighbour, Setting, View};
 use wuzi_protocol::{Command as NodeCommand, Status, Terms};
-use wuzi_rules::{Seat, Setup, TimeControl};
+use wuzi_rules::{Setup, TimeControl};
 use wuzi_ui::Tone;
 
 use super::{archive::signed_row, terms::seat_words};
@@ -40,32 +40,39 @@ pub(super) fn page(state: &State) -> Vec<Block> {
     blocks
 }
 
-fn starts(state: &State) -> [Button; 3] {
+fn starts(state: &State) -> [Button; 4] {
     let view = &state.view;
-    let local = match view.local.as_ref().filter(|local| local.end().is_none() && local.can_undo())
-    {
-        Some(local) => button(tr!("Two players"), Page::Local)
-            .spoken(tr!("Continue from move {}", local.game().moves().len())),
-        None => {
-            let last =
-                view.local.as_ref().map(|local| (local.game().setup(), local.clocks().control()));
-            let (setup, clock) = last.unwrap_or((Setup::default(), TimeControl::None));
-            button(
-                tr!("Two players"),
-                Intent::from(LocalCommand::New(setup, clock)).then(Page::Local),
-            )
-            .spoken(tr!("Take turns on this computer"))
-        }
+    let last = |is_against_computer| {
+        view.local.as_ref().filter(|local| local.computer().is_some() == is_against_computer)
     };
+    let resume = |label: String, is_against_computer| {
+        let local =
+            last(is_against_computer).filter(|local| local.end().is_none() && local.can_undo())?;
+        Some(
+            button(label, Page::Local)
+                .spoken(tr!("Continue from move {}", local.game().moves().len())),
+        )
+    };
+    let local = resume(tr!("Two players"), false).unwrap_or_else(|| {
+        let terms = last(false).map(|local| (local.game().setup(), local.clock()));
+        let (setup, clock) = terms.unwrap_or((Setup::default(), TimeControl::None));
+        button(tr!("Two players"), Intent::from(LocalCommand::New(setup, clock)).then(Page::Local))
+            .spoken(tr!("Take turns on this computer"))
+    });
+    let computer = resume(tr!("Play the computer"), true).unwrap_or_else(|| {
+        button(tr!("Play the computer"), Dialog::Terms(Draft::against_computer(state)))
+            .spoken(tr!("Eight levels, with hints"))
+    });
     let room = Draft {
         purpose: TermsFor::Room,
         is_detailed: false,
         terms: view.settings.terms,
-        seat: Some(Seat::First),
+        seat: state.preferences.hall_seat,
     };
     let in_hall = !view.settings.invisible;
     [
         local,
+        computer,
         button(tr!("Quick match"), NodeCommand::Seek(Terms::default()))
             .spoken(tr!("Play whoever else is looking"))
             .enabled(in_hall),
@@ -89,7 +96,7 @@ fn nearby(state: &State) -> Vec<Block> {
         purpose: TermsFor::Challenges,
         is_detailed: false,
         terms: view.settings.terms,
-        seat: state.challenge_seat,
+        seat: state.preferences.hall_seat,
     };
     let terms = dotted([words::terms(&draft.terms), seat_words(draft.seat)]);
     let change = button(&terms, Dialog::Terms(draft)).spoken(tr!("Change the terms: {}", terms));

@@ -3,6 +3,7 @@
 mod archive;
 mod dialogs;
 mod hall;
+mod help;
 mod home;
 mod network;
 mod online;
@@ -11,7 +12,7 @@ mod terms;
 
 use slint::ComponentHandle;
 use tr::tr;
-use wuzi_client::{Command, Setting};
+use wuzi_client::{Command, Setting, Theme};
 use wuzi_protocol::Status;
 use wuzi_ui::{App, MainWindow, Tone};
 
@@ -19,7 +20,7 @@ use super::{
     binder::Binder,
     blocks::{Block, banner, button, row},
     game,
-    intent::Page,
+    intent::{Dialog, Page},
     state::State,
     words,
 };
@@ -41,6 +42,7 @@ pub(super) fn show(state: &State, window: &MainWindow, binder: &mut Binder) -> b
     banners.extend(archive::undo_banner(&state.view).filter(|_| state.page == Page::Archive));
     banners.truncate(MAX_BANNERS);
     banners.extend(state.toast.iter().map(|(text, _)| banner(Tone::Plain, text)));
+    let news = banners.first().map(|first| first.face.title.to_string()).unwrap_or_default();
     app.set_banners(binder.blocks(app.get_banners(), banners));
 
     let is_seeking =
@@ -48,9 +50,14 @@ pub(super) fn show(state: &State, window: &MainWindow, binder: &mut Binder) -> b
     let is_ticking =
         state.toast.is_some() || is_seeking || scene.as_ref().is_some_and(|s| s.is_ticking);
     app.set_title(format!("Wuzi – {}", state.view.settings.name).into());
+    let theme = window.global::<wuzi_ui::Theme>();
+    theme.set_follows_system(state.preferences.theme == Theme::System);
+    theme.set_prefers_dark(state.preferences.theme == Theme::Dark);
+    binder.add_shortcut('o', Dialog::Open.into());
+    binder.add_shortcut('m', state.preferring(|preferences| preferences.sounds ^= true));
     app.set_shows_game(scene.is_some());
     match scene {
-        Some(scene) => scene.show(window, binder),
+        Some(scene) => scene.show(news, window, binder),
         None => show_page(state, &app, binder),
     }
 

@@ -1,10 +1,13 @@
 use tr::tr;
-use wuzi_client::{Interface, InterfaceKind, Language, Setting, View};
+use wuzi_client::{
+    Interface, InterfaceKind, Language, Opponent, Preferences, Setting, Theme, View,
+};
 use wuzi_ui::Tone;
 
 use crate::window::{
     blocks::{Block, button, choices, copyable, field, heading, note, row},
-    intent::{Field, Intent, Submission},
+    files::Browse,
+    intent::{Dialog, Field, Intent, Submission},
     state::State,
     words::{dotted, when},
 };
@@ -27,19 +30,12 @@ pub(super) fn page(state: &State) -> Vec<Block> {
         blocks
             .push(note(tr!("That nickname is in use nearby.")).tone(Tone::Warning).button(instead));
     }
-    let languages = [
-        (tr!("System"), Language::System),
-        ("English".into(), Language::English),
-        ("简体中文".into(), Language::Chinese),
-    ];
-    let languages = languages.map(|(label, language)| {
-        button(label, Setting::Language(language)).selected(language == view.settings.language)
-    });
     blocks.extend([
-        choices(tr!("Language"), languages),
         copyable(tr!("Key"), &view.key.to_string()),
         copyable(tr!("Folder"), &view.folder.display().to_string()),
     ]);
+    blocks.extend(window(state));
+    blocks.extend(engines(state));
 
     let all = button(tr!("Use all"), Setting::Interfaces(Vec::new()));
     blocks.push(
@@ -66,6 +62,82 @@ pub(super) fn page(state: &State) -> Vec<Block> {
     if settings.muted.is_empty() && settings.blocked.is_empty() {
         blocks.push(note(tr!("You have muted or blocked nobody.")));
     }
+    blocks
+}
+
+fn window(state: &State) -> [Block; 6] {
+    let chosen = &state.preferences;
+    let option = |label: &str, change: &dyn Fn(&mut Preferences)| {
+        let mut changed = chosen.clone();
+        change(&mut changed);
+        let is_current = changed == *chosen;
+        button(label, changed).selected(is_current)
+    };
+    let switch = |title: String, set: fn(&mut Preferences, bool)| {
+        let side = |label: String, is_on| {
+            option(&label, &|changed| set(changed, is_on)).spoken(format!("{title}: {label}"))
+        };
+        choices(&title, [side(tr!("On"), true), side(tr!("Off"), false)])
+    };
+    let languages = [
+        (tr!("System"), Language::System),
+        ("English".into(), Language::English),
+        ("简体中文".into(), Language::Chinese),
+    ];
+    let themes =
+        [(tr!("System"), Theme::System), (tr!("Light"), Theme::Light), (tr!("Dark"), Theme::Dark)];
+    [
+        heading(tr!("Window")).buttons([
+            button(tr!("Keyboard shortcuts"), Dialog::Shortcuts),
+            button(tr!("About Wuzi"), Dialog::About),
+        ]),
+        choices(
+            tr!("Language"),
+            languages
+                .map(|(label, language)| option(&label, &|changed| changed.language = language)),
+        ),
+        choices(
+            tr!("Theme"),
+            themes.map(|(label, theme)| option(&label, &|changed| changed.theme = theme)),
+        ),
+        switch(tr!("Sounds"), |changed, is_on| changed.sounds = is_on),
+        switch(tr!("Notifications"), |changed, is_on| changed.notifications = is_on)
+            .detail(tr!("For a challenge or your turn, while you are in another window.")),
+        switch(tr!("Confirm moves"), |changed, is_on| changed.confirm_moves = is_on)
+            .detail(tr!("A stone is placed only when you choose its point a second time.")),
+    ]
+}
+
+fn engines(state: &State) -> Vec<Block> {
+    let path = field(tr!("Program"), Field::Engine, state, Submission::AddEngine)
+        .detail(tr!("The path of a Gomocup engine"));
+    let mut blocks = vec![
+        heading(tr!("Other engines")).detail(tr!("To play against, or to analyse with")),
+        path.buttons([
+            button(tr!("Add"), Submission::AddEngine),
+            button(tr!("Browse"), Intent::Browse(Browse::Engine)),
+        ]),
+    ];
+    blocks.extend(state.error_in(Submission::AddEngine));
+    blocks.extend(state.preferences.engines.iter().map(|program| {
+        let opponent = Opponent::Program(program.clone());
+        let is_analyst = state.preferences.analyst.as_ref() == Some(program);
+        let employ =
+            state.preferring(|changed| changed.analyst = (!is_analyst).then(|| program.clone()));
+        let remove = state.preferring(|changed| {
+            changed.engines.retain(|other| other != program);
+            changed.analyst.take_if(|_| is_analyst);
+            if changed.opponent == opponent {
+                changed.opponent = Opponent::default();
+            }
+        });
+        row(opponent.to_string()).detail(program.display().to_string()).buttons([
+            button(tr!("Analyst"), employ)
+                .selected(is_analyst)
+                .spoken(tr!("Analyse with {}", opponent)),
+            button(tr!("Remove"), remove).spoken(tr!("Remove {}", opponent)),
+        ])
+    }));
     blocks
 }
 

@@ -1,12 +1,16 @@
 //! The form in which a game's terms are chosen.
 
+use std::path::PathBuf;
+
 use tr::tr;
+use wuzi_client::Opponent;
+use wuzi_engine::Level;
 use wuzi_rules::{Opening, Rule, Seat, Setup, Size, TimeControl};
 
 use super::dialogs::Description;
 use crate::window::{
     blocks::{Block, Button, button, choices, illustration, note},
-    intent::{Dialog, Draft, Intent, TermsFor},
+    intent::{Dialog, Draft, Intent, Rival, TermsFor},
     words,
 };
 
@@ -47,8 +51,9 @@ impl Form {
         set: impl Fn(&mut Draft, u32),
     ) -> Block {
         let step = |label, spoken, to: Option<&u32>| {
-            let option = self.option(label, |draft| set(draft, to.copied().unwrap_or(value)));
-            option.selected(false).enabled(to.is_some()).spoken(spoken)
+            let mut changed = self.0;
+            set(&mut changed, to.copied().unwrap_or(value));
+            button(label, Dialog::Terms(changed)).enabled(to.is_some()).spoken(spoken)
         };
         let less = step("−", tr!("{}: less", title), steps.iter().rfind(|&&step| step < value));
         let more = step("+", tr!("{}: more", title), steps.iter().find(|&&step| step > value));
@@ -179,10 +184,30 @@ fn details(form: &Form) -> Vec<Block> {
     blocks
 }
 
-pub(super) fn dialog(draft: Draft) -> Description {
+fn rivals(form: &Form, chosen: Rival, engines: &[PathBuf]) -> Vec<Block> {
+    let option = |label: String, rival| {
+        form.option(label, |draft| draft.purpose = TermsFor::Computer(rival))
+    };
+    let levels = Level::all()
+        .map(|level| option(level.to_string(), Rival::Level(level)).spoken(tr!("Level {}", level)));
+    let programs = engines.iter().enumerate().map(|(place, path)| {
+        option(Opponent::Program(path.clone()).to_string(), Rival::Program(place))
+    });
+    let mut blocks = vec![choices(tr!("Level"), levels)];
+    blocks.extend((!engines.is_empty()).then(|| choices(tr!("Other engine"), programs)));
+    if let Rival::Level(level) = chosen {
+        blocks.push(note(words::level_hint(level)));
+    }
+    blocks
+}
+
+pub(super) fn dialog(draft: Draft, engines: &[PathBuf]) -> Description {
     let form = Form(draft);
     let mut blocks = if draft.is_detailed { details(&form) } else { presets(&form).into() };
-    blocks.extend(form.clock());
+    blocks.extend(match draft.purpose {
+        TermsFor::Computer(rival) => rivals(&form, rival, engines),
+        _ => form.clock(),
+    });
     let seats = [
         (tr!("Black"), Some(Seat::First)),
         (tr!("White"), Some(Seat::Second)),
@@ -193,7 +218,7 @@ pub(super) fn dialog(draft: Draft) -> Description {
         TermsFor::Online => Some(note(tr!(
             "You are paired with someone who chose the same terms. Games with a clock are rated."
         ))),
-        TermsFor::Challenges | TermsFor::Room => {
+        TermsFor::Challenges | TermsFor::Room | TermsFor::Computer(_) => {
             let seats = choices(
                 tr!("Your colour"),
                 seats.map(|(label, seat)| form.option(label, |draft| draft.seat = seat)),
@@ -204,14 +229,13 @@ pub(super) fn dialog(draft: Draft) -> Description {
             )))
         }
     });
-    let mode = form
-        .option(if draft.is_detailed { tr!("Presets") } else { tr!("More options") }, |draft| {
-            draft.is_detailed ^= true
-        });
+    let mode = if draft.is_detailed { tr!("Presets") } else { tr!("More options") };
+    let mode = button(mode, Dialog::Terms(Draft { is_detailed: !draft.is_detailed, ..draft }));
     let (title, confirm) = match draft.purpose {
         TermsFor::Challenges => (tr!("Terms of your challenges"), tr!("Save")),
         TermsFor::Online => (tr!("Terms of your search"), tr!("Save")),
         TermsFor::Room => (tr!("Open a room"), tr!("Open the room")),
+        TermsFor::Computer(_) => (tr!("Play the computer"), tr!("Start")),
         TermsFor::Local => (tr!("New game"), tr!("Start")),
     };
     let buttons = vec![

@@ -8,24 +8,26 @@ use std::{
 
 use tr::tr;
 use wuzi_client::{
-    ArchiveCommand, BadDestination, Client, Command, LocalCommand, OnlineCommand, Setting, Table,
+    ArchiveCommand, Client, LocalCommand, OnlineCommand, Opponent, Preferences, Setting, Table,
     Update, View, now,
 };
-use wuzi_protocol::{
-    Command as NodeCommand, Denied, GameId, Name, Status, Time, api::Secret, log::Invalid,
-};
+use wuzi_protocol::{Command as NodeCommand, Denied, GameId, Status, Time, log::Invalid};
 use wuzi_rules::{Point, Refusal, Seat, Size};
 use wuzi_ui::Tone;
 
 use super::{
     blocks::{Block, banner},
     catalogue::{Catalogue, Filter},
+    coach::Coach,
     files::Browse,
-    intent::{Dialog, Draft, Field, Intent, Page, Submission, TermsFor},
+    intent::{Dialog, Field, Intent, Page, Submission},
     study::{Study, StudyAct},
     words,
 };
+use crate::computer::Wake;
 
+mod coaching;
+mod forms;
 mod studying;
 
 const TOAST_TIME: Duration = Duration::from_secs(5);
@@ -37,7 +39,11 @@ pub(super) struct State {
     pub(super) dialog: Option<Dialog>,
     /// A short message, and when it goes.
     pub(super) toast: Option<(String, Time)>,
-    pub(super) challenge_seat: Option<Seat>,
+    /// The window's own copy, which is never behind.
+    pub(super) preferences: Preferences,
+    pub(super) coach: Coach,
+    /// The point of a stone that waits to be confirmed.
+    pub(super) aim: Option<Point>,
     typed: HashMap<Field, String>,
     field_error: Option<(Submission, String)>,
     /// Running games that have had their turn on screen.
@@ -54,8 +60,8 @@ pub(super) struct State {
 }
 
 impl State {
-    pub(super) fn new(client: Client, view: Arc<View>) -> Self {
-        words::select(view.settings.language);
+    pub(super) fn new(client: Client, view: Arc<View>, wake: Wake) -> Self {
+        words::select(view.settings.preferences.language);
         // A game that ended while the app was closed is worth seeing too.
         let unseen = view.tables.iter().rev().find(|table| table.game.is_final);
         let mut state = Self {
@@ -64,7 +70,9 @@ impl State {
             view: view.clone(),
             dialog: None,
             toast: None,
-            challenge_seat: Some(Seat::First),
+            preferences: view.settings.preferences.clone(),
+            coach: Coach::new(wake),
+            aim: None,
             typed: HashMap::new(),
             field_error: None,
             presented: HashSet::new(),
@@ -99,6 +107,25 @@ impl State {
     pub(super) fn error_in(&self, submission: Submission) -> Option<Block> {
         let (_, error) = self.field_error.as_ref().filter(|(faulty, _)| *faulty == submission)?;
         Some(banner(Tone::Bad, error))
+    }
+
+    /// An intent that changes one preference.
+    pub(super) fn preferring(&self, change: impl FnOnce(&mut Preferences)) -> Intent {
+        let mut preferences = self.preferences.clone();
+        change(&mut preferences);
+        preferences.into()
+    }
+
+    fn prefer(&mut self, preferences: Preferences) {
+        if preferences.language != self.preferences.language {
+            words::select(preferences.language);
+        }
+        self.client.send(Setting::Preferences(preferences.clone()));
+        self.preferences = preferences;
+    }
+
+    pub(super) fn analyst(&self) -> Opponent {
+        self.preferences.analyst.clone().map_or_else(Opponent::default, Opponent::Program)
     }
 
     pub(super) fn toast(&mut self, text: String) {
@@ -139,13 +166,14 @@ impl State {
             Intent::Go(page) => self.go(page),
             Intent::Show(dialog) => self.dialog = Some(dialog),
             Intent::CloseDialog => {
-                self.dialog = None;
+                (self.dialog, self.aim) = (None, None);
                 self.typed
                     .retain(|field, _| !matches!(field, Field::Password | Field::NewPassword));
             }
             Intent::All(intents) => intents.into_iter().for_each(|intent| self.carry_out(intent)),
             Intent::Challenge(peer) => {
-                let (terms, seat) = (self.view.settings.terms, or_by_lot(self.challenge_seat));
+                let (terms, seat) =
+                    (self.view.settings.terms, or_by_lot(self.preferences.hall_seat));
                 self.client.send(NodeCommand::Challenge { peer, terms, seat });
             }
             Intent::Adopt(draft) => self.adopt(draft),
@@ -153,7 +181,10 @@ impl State {
             Intent::Filter(filter) => self.filter = filter,
             Intent::Study(act) => self.study.act(act),
             Intent::NewStudy(size) => self.begin_study(Study::empty(size)),
-            Intent::Replay => self.replay(),
+            Intent::Review => self.review(),
+            Intent::Coach(act) => self.act_on_coach(act),
+            Intent::Prefer(preferences) => self.prefer(*preferences),
+            Intent::Aim(point) => self.aim = point,
             Intent::ShowGame(place) => {
                 self.begin_study(Study::within(self.study.collection.0.clone(), place))
             }
@@ -188,7 +219,7 @@ impl State {
             Page::Online => self.client.send(OnlineCommand::Refresh),
             _ => {}
         }
-        self.page = page;
+        (self.page, self.aim) = (page, None);
         (self.dialog, self.toast, self.field_error) = (None, None, None);
         self.typed.retain(|field, _| *field == Field::Query);
         self.first_row = 0;
@@ -196,9 +227,6 @@ impl State {
 
     fn take_view(&mut self, view: Arc<View>) {
         let old = std::mem::replace(&mut self.view, view.clone());
-        if old.settings.language != view.settings.language {
-            words::select(view.settings.language);
-        }
         let running =
             || view.tables.iter().filter(|table| is_playing(table)).map(|table| table.game.id);
         self.presented.retain(|game| running().any(|id| id == *game));
@@ -226,70 +254,6 @@ impl State {
         if is_moot {
             self.carry_out(Intent::CloseDialog);
         }
-    }
-
-    fn adopt(&mut self, Draft { purpose, terms, seat, .. }: Draft) {
-        self.dialog = None;
-        match purpose {
-            TermsFor::Local => {
-                return self.client.send(LocalCommand::New(terms.setup, terms.clock));
-            }
-            TermsFor::Online => return self.client.send(Setting::OnlineTerms(terms)),
-            TermsFor::Challenges => self.challenge_seat = seat,
-            TermsFor::Room => {
-                self.client.send(NodeCommand::OpenRoom { terms, seat: or_by_lot(seat) })
-            }
-        }
-        self.client.send(Setting::Terms(terms));
-    }
-
-    fn submit(&mut self, submission: Submission) -> Result<(), String> {
-        let secret = |field| Secret(self.typed(field).into());
-        match submission {
-            Submission::LogIn | Submission::Register => self.client.send(OnlineCommand::LogIn {
-                server: self.typed(Field::Server).into(),
-                username: self.typed(Field::Username).into(),
-                password: secret(Field::Password),
-                register: submission == Submission::Register,
-            }),
-            Submission::ChangePassword => self.client.send(OnlineCommand::ChangePassword {
-                password: secret(Field::Password),
-                new_password: secret(Field::NewPassword),
-            }),
-            Submission::DeleteAccount => {
-                self.client
-                    .send(OnlineCommand::DeleteAccount { password: secret(Field::Password) });
-            }
-            Submission::Search => {
-                let friend = Some(self.typed(Field::Friend).trim().to_owned())
-                    .filter(|name| !name.is_empty());
-                self.client
-                    .send(OnlineCommand::Search { terms: self.view.settings.online_terms, friend });
-            }
-            Submission::Nothing => {}
-            Submission::Open => {
-                self.client.send(ArchiveCommand::OpenText(self.typed(Field::Pasted).into()))
-            }
-            Submission::Export => self.export()?,
-            Submission::Rename => {
-                let name: Name = self.typed(Field::Nickname).parse().map_err(words::bad_text)?;
-                self.client.send(Setting::Name(name));
-                self.typed.remove(&Field::Nickname);
-                self.toast(tr!("Your nickname is saved."));
-            }
-            Submission::Join => {
-                let destination = self.typed(Field::Destination).parse().map_err(|error| match error {
-                    BadDestination::Invitation => {
-                        tr!("This invitation is incomplete. Copy all of it again.")
-                    }
-                    BadDestination::Address => {
-                        tr!("Paste an invitation, or type an address such as 192.168.1.20:29455.")
-                    }
-                })?;
-                self.client.send(Command::Join(destination));
-            }
-        }
-        Ok(())
     }
 }
 

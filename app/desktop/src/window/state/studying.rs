@@ -10,7 +10,7 @@ use crate::{
     export::{self, ExportError},
     window::{
         intent::{Field, Page},
-        study::Study,
+        study::{Study, StudyAct, Tab},
     },
 };
 
@@ -23,6 +23,7 @@ impl State {
         self.toast.take_if(|(_, until)| *until <= now());
         self.refused.take_if(|_| self.toast.is_none());
         self.study.tick();
+        self.direct_coach();
         if self.page == Page::Archive {
             let query = self.typed(Field::Query).to_owned();
             self.catalogue.update(&self.view, &query, self.filter);
@@ -39,11 +40,16 @@ impl State {
         self.dialog = None;
     }
 
-    pub(super) fn replay(&mut self) {
-        let local =
-            || Some(Contents { games: vec![self.view.local.as_ref()?.record()], signed: None });
+    pub(super) fn review(&mut self) {
+        let local = || {
+            Some(Contents {
+                games: vec![self.view.local.as_ref()?.record(&self.view.settings.name)],
+                signed: None,
+            })
+        };
         if let Some(contents) = self.table().map(|table| table.game.clone().into()).or_else(local) {
             self.begin_study(Study::of(contents));
+            self.study.act(StudyAct::Show(Tab::Review));
         }
     }
 

@@ -1,10 +1,12 @@
 //! Rules, results and times in the player's language.
 
+mod engine;
 mod errors;
 
 use std::time::Duration;
 
 use chrono::{DateTime, Datelike, Local};
+pub(super) use engine::*;
 pub(super) use errors::*;
 use tr::tr;
 use wuzi_client::{Language, Record};

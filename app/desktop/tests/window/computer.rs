@@ -1,0 +1,85 @@
+use slint::platform::Key;
+
+use crate::driver::{Window, desk, play};
+
+fn against(level: &str, colour: &str) -> Window {
+    let window = Window::open("ada");
+    ["Play the computer", level, colour, "Start"].into_iter().for_each(|label| window.click(label));
+    window
+}
+
+#[test]
+fn the_computer_replies_hints_and_lets_a_move_be_undone_while_it_thinks() {
+    let (_desk, window) = (desk(), against("Level 8", "Black"));
+    window.click("H8, empty");
+    window.see("Thinking…");
+    window.click("Undo");
+    window.see("No moves yet");
+    window.click("A1, empty");
+    window.see("Move 2: White");
+    window.click("Hint");
+    window.see(", suggested");
+    window.click("Undo");
+    window.see("No moves yet");
+    window.see_no(", suggested");
+}
+
+#[test]
+fn the_computer_opens_as_black_and_the_choice_is_remembered() {
+    let (_desk, window) = (desk(), against("Level 5", "White"));
+    window.find("H8, black");
+    window.click("Resign");
+    window.click("Yes, resign");
+    window.see("The computer wins");
+    let window = window.restart(|_| ());
+    window.click("Play the computer");
+    window.click("Start");
+    window.see("Computer, level 5");
+    window.find("H8, black");
+}
+
+#[test]
+fn a_review_finds_the_missed_win_plays_it_out_and_offers_another_try() {
+    let (_desk, window) = (desk(), Window::open("ada"));
+    window.click("Two players");
+    play([&window; 2], "E8 D8 F8 B2 G8 C2 H9 O15 H10 D2 A15 E2 F2 A2");
+    window.click("Review");
+    window.see("This move lost the game. It leaves an open three unanswered. H8 was better.");
+    window.click("Show the win");
+    window.click("Last move");
+    window.see("Move 15: Black");
+    window.click("Back to the game");
+    window.click("Try again from here");
+    window.see("Your move");
+    window.click("H8, empty");
+    window.find("I8, white");
+}
+
+#[test]
+fn live_analysis_follows_the_board() {
+    let (_desk, window) = (desk(), Window::open("ada"));
+    window.click("Analyse");
+    play([&window; 2], "H8 A1 I8 A15 J8 O1");
+    window.click("Engine");
+    window.see("wins in 2");
+    window.press(Key::LeftArrow);
+    window.see("Chances for White");
+}
+
+#[test]
+fn an_engine_that_cannot_run_is_named_and_the_game_goes_on_without_it() {
+    let (_desk, window) = (desk(), Window::open("ada"));
+    let program = window.folder().join("pbrain-broken");
+    window.click("Settings");
+    window.scroll_down();
+    window.enter("Program", program.to_str().unwrap());
+    window.see("There is no such file");
+    std::fs::write(&program, "").unwrap();
+    window.enter("Program", program.to_str().unwrap());
+    ["Play", "Play the computer", "broken", "Start", "H8, empty"]
+        .into_iter()
+        .for_each(|label| window.click(label));
+    window.see("broken cannot be started");
+    window.click("Use Wuzi's engine");
+    window.see("Move 2: White");
+}

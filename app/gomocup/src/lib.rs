@@ -1,0 +1,9 @@
+//! Both ends of the Gomocup protocol: Wuzi's engine as a brain, and a manager for other brains.
+
+mod brain;
+mod outside;
+mod text;
+
+#[doc(hidden)]
+pub use brain::{Flags, serve};
+pub use outside::{EngineFault, OutsideEngine};

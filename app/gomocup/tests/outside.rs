@@ -1,0 +1,64 @@
+//! Other people's engines, good and bad.
+
+use std::{path::Path, time::Duration};
+
+use wuzi_engine::{Query, Stop};
+use wuzi_gomocup::{EngineFault, OutsideEngine};
+use wuzi_rules::{Game, Move, Point, Setup};
+
+fn ask(program: &Path, moves: &str, stop: &Stop) -> Result<Option<Point>, EngineFault> {
+    let mut game = Game::new(Setup::default());
+    moves.split(' ').for_each(|point| game.play(Move::Place(point.parse().unwrap())).unwrap());
+    OutsideEngine::new(program).best_point(
+        &Query::from(&game),
+        Duration::from_millis(50),
+        stop,
+        |_| stop.raise(),
+    )
+}
+
+#[test]
+fn a_real_engine_is_told_the_position_the_right_way_round() {
+    let program = Path::new(env!("CARGO_BIN_EXE_pbrain-wuzi"));
+    assert_eq!(ask(program, "a1 h8 a2 h9 a3 h10 a4 h11", &Stop::default()), Ok("a5".parse().ok()));
+}
+
+#[test]
+fn a_missing_program_cannot_start() {
+    assert!(matches!(
+        ask(Path::new("no/such/engine"), "h8", &Stop::default()),
+        Err(EngineFault::CannotStart(_))
+    ));
+}
+
+/// The engines here are shell scripts.
+#[cfg(unix)]
+#[test]
+fn each_way_of_failing_has_its_name() {
+    let cases = [
+        ("exit 1", Err(EngineFault::Crashed)),
+        ("echo 7,7", Err(EngineFault::Illegal("h8".into()))),
+        ("echo 99,-1", Err(EngineFault::Illegal("99,-1".into()))),
+        (r"printf 'ERROR no\033 way\n'", Err(EngineFault::Refused("no way".into()))),
+        ("exec yes DEBUG", Err(EngineFault::Silent)),
+        // The test stops the engine when it hears a message.
+        ("echo MESSAGE deep; exec sleep 600", Ok(None)),
+        (r"printf 'DEBUG 1,2\n\n 0, 0\r\n'", Ok("a15".parse().ok())),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    for (number, (on_done, expected)) in cases.into_iter().enumerate() {
+        let program = folder.path().join(number.to_string());
+        let script = format!(
+            "#!/bin/sh\nwhile read -r word _; do case $word in START) echo OK;; DONE) {on_done};; esac; done"
+        );
+        // Written by a child: a file that this process held open could still be busy when it is run.
+        let write = r#"printf '%s\n' "$1" > "$0" && chmod +x "$0""#;
+        std::process::Command::new("sh")
+            .args(["-c", write])
+            .arg(&program)
+            .arg(script)
+            .status()
+            .unwrap();
+        assert_eq!(ask(&program, "h8", &Stop::default()), expected, "{on_done}");
+    }
+}

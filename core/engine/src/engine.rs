@@ -1,0 +1,136 @@
+use std::{sync::Arc, time::Instant};
+
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use crate::{
+    Analysis, Limits, Line, Query, Stop,
+    network::Network,
+    position::{Position, Threat},
+    search::{Budget, Searcher, Table, Tuning},
+};
+
+const MAX_THREADS: usize = 64;
+/// Memory outside the table: the program with its patterns and network, and each thread's stacks.
+const FIXED_BYTES: usize = 12 << 20;
+const BYTES_PER_THREAD: usize = 3 << 20;
+const TABLE_BYTES: std::ops::RangeInclusive<usize> = 256 << 10..=1 << 30;
+/// The solver gets one part in this many of a search's limits, and no more than `SOLVER_NODES`.
+const SOLVER_PARTS: u32 = 20;
+const SOLVER_NODES: u64 = 200_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    pub threads: usize,
+    /// The most bytes to use. The engine needs 16 MB whatever this says.
+    pub memory: usize,
+    /// With one thread and a node limit, the same seed gives the same moves on every machine.
+    pub seed: u64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { threads: 1, memory: 32 << 20, seed: 0 }
+    }
+}
+
+pub struct Engine {
+    table: Table,
+    threads: usize,
+    pub(crate) network: Arc<Network>,
+    pub(crate) tuning: Tuning,
+    pub(crate) random: Xoshiro256PlusPlus,
+}
+
+impl Engine {
+    pub fn new(options: Options) -> Self {
+        Self::with_network(options, Network::built_in())
+    }
+
+    pub(crate) fn with_network(options: Options, network: Arc<Network>) -> Self {
+        let spare = options.memory.saturating_sub(FIXED_BYTES);
+        let threads = options.threads.min(spare / BYTES_PER_THREAD).clamp(1, MAX_THREADS);
+        let table_bytes = spare.saturating_sub(threads * BYTES_PER_THREAD);
+        Self {
+            table: Table::new(table_bytes.clamp(*TABLE_BYTES.start(), *TABLE_BYTES.end())),
+            threads,
+            network,
+            tuning: Tuning::default(),
+            random: Xoshiro256PlusPlus::seed_from_u64(options.seed),
+        }
+    }
+
+    /// Drops what earlier searches found.
+    pub fn forget(&mut self) {
+        self.table.clear();
+    }
+
+    pub(crate) fn searcher(&self, position: Position, budget: Budget) -> Searcher<'_> {
+        Searcher::new(position, self.network.clone(), &self.table, self.tuning, budget)
+    }
+
+    /// A win by unbroken threes and fours for the side to move, played out to the five.
+    pub fn forced_win(&self, query: &Query, limits: Limits, stop: &Stop) -> Option<Line> {
+        let budget = Budget::new(limits, Instant::now(), stop.clone());
+        Line::winning(&self.searcher(query.position(), budget).win_by_threats()?)
+    }
+
+    /// Searches until the limits, a proof or `stop`, and reports after each depth. However early
+    /// it ends, the result has a legal move if there is one.
+    pub fn analyse(
+        &mut self,
+        query: &Query,
+        limits: Limits,
+        stop: &Stop,
+        mut report: impl FnMut(&Analysis),
+    ) -> Analysis {
+        let start = Instant::now();
+        let position = query.position();
+        let cells = query.first_moves(&position);
+        let fives = cells & position.cells(query.turn, Threat::Five);
+        if cells.is_empty() || !fives.is_empty() {
+            let lines = fives.into_iter().filter_map(|cell| Line::winning(&[cell]));
+            return Analysis { lines: lines.take(query.lines).collect(), depth: 1, nodes: 0 };
+        }
+        self.table.grow_older();
+        let mut random = Xoshiro256PlusPlus::from_rng(&mut self.random);
+
+        let mut share = limits.divided(SOLVER_PARTS);
+        share.nodes = Some(share.nodes.unwrap_or(u64::MAX).min(SOLVER_NODES));
+        let mut searcher = self.searcher(position, Budget::new(share, start, stop.clone()));
+        if query.lines == 1
+            && query.only.is_none()
+            && let Some(line) = searcher.win_by_threats().as_deref().and_then(Line::winning)
+        {
+            return Analysis { lines: vec![line], depth: 1, nodes: searcher.budget.nodes };
+        }
+        let solver_nodes = searcher.budget.nodes;
+        searcher.budget = Budget::new(limits, start, stop.clone());
+        searcher.budget.nodes = solver_nodes;
+
+        let mut moves =
+            searcher.root_moves(cells, || random.random_range(-query.whim..=query.whim));
+        let finished = Stop::default();
+        std::thread::scope(|scope| {
+            // Helpers search the same tree, and help through the table that they share.
+            let helpers: Vec<_> = (1..self.threads)
+                .filter_map(|_| {
+                    let budget = Budget::new(Limits::default(), start, finished.clone());
+                    let mut helper = self.searcher(searcher.position.clone(), budget);
+                    let mut moves = moves.clone();
+                    let help = move || {
+                        helper.deepen(&mut moves, query.lines, |_, _, _| {});
+                        helper.budget.nodes
+                    };
+                    std::thread::Builder::new().spawn_scoped(scope, help).ok()
+                })
+                .collect();
+            let depth = searcher.deepen(&mut moves, query.lines, |moves, depth, nodes| {
+                report(&Analysis::new(moves, depth, nodes));
+            });
+            finished.raise();
+            let helped: u64 = helpers.into_iter().filter_map(|helper| helper.join().ok()).sum();
+            moves.truncate(query.lines);
+            Analysis::new(&moves, depth, searcher.budget.nodes + helped)
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! Threats by the names that players give them.
+
+use std::fmt;
+
+use serde::Serialize;
+use wuzi_rules::Point;
+
+use crate::{
+    Engine, Limits, Query, Stop,
+    position::{Position, Shape},
+};
+
+/// No forced win that the search finds comes near this.
+const MAX_WIN_PLIES: usize = 120;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tactic {
+    OpenThree,
+    Four,
+    DoubleThree,
+    FourThree,
+    DoubleFour,
+    OpenFour,
+    Five,
+}
+
+impl fmt::Display for Tactic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::OpenThree => "an open three",
+            Self::Four => "a four",
+            Self::DoubleThree => "two open threes",
+            Self::FourThree => "a four-three",
+            Self::DoubleFour => "two fours",
+            Self::OpenFour => "an open four",
+            Self::Five => "a five",
+        })
+    }
+}
+
+impl Tactic {
+    /// What the side to move would make there.
+    pub(crate) fn made_at(position: &Position, point: Point) -> Option<Self> {
+        let shapes = position.shapes(position.turn(), point.into());
+        let count = |wanted| shapes.iter().filter(|&&shape| shape == wanted).count();
+        Some(match (count(Shape::Four), count(Shape::OpenThree)) {
+            _ if count(Shape::Five) > 0 => Self::Five,
+            _ if count(Shape::OpenFour) > 0 => Self::OpenFour,
+            (2.., _) => Self::DoubleFour,
+            (1, 1..) => Self::FourThree,
+            (1, 0) => Self::Four,
+            (0, 2..) => Self::DoubleThree,
+            (0, 1) => Self::OpenThree,
+            (0, 0) => return None,
+        })
+    }
+
+    /// The opponent's threat that the side to move must answer.
+    pub(crate) fn faced(position: &Position) -> Option<Self> {
+        let them = position.turn().other();
+        let is_open = |cell| position.shapes(them, cell).contains(&Shape::OpenFour);
+        if position.faces_four() {
+            Some(Self::Four)
+        } else {
+            (position.faces_three() && position.empty().into_iter().any(is_open))
+                .then_some(Self::OpenThree)
+        }
+    }
+}
+
+/// A win that cannot be stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ForcedWin {
+    /// Both sides' moves, from the winner's first to the five.
+    pub line: Vec<Point>,
+    /// The first threat that no one move can answer.
+    pub decided_by: Tactic,
+    /// Whether every move before that is a four.
+    pub by_fours: bool,
+}
+
+impl Engine {
+    /// Plays a proven win out against the best defence.
+    pub(crate) fn play_out(
+        &mut self,
+        start: &Query,
+        limits: Limits,
+        stop: &Stop,
+    ) -> Option<ForcedWin> {
+        let (mut query, mut line) = (start.clone(), Vec::new());
+        loop {
+            let found = self.analyse(&query, limits, stop, |_| {}).lines.into_iter().next()?;
+            if query.turn == start.turn && found.score.wins_in()? as usize == found.points().count()
+            {
+                line.extend(found.points());
+                break;
+            } else if line.len() >= MAX_WIN_PLIES {
+                return None;
+            }
+            line.push(found.first);
+            query = query.after(Some(found.first));
+        }
+
+        let mut position = start.position();
+        let tactics = line.iter().map(|&point| {
+            let tactic = Tactic::made_at(&position, point);
+            position.play(point.into());
+            tactic
+        });
+        let own: Vec<_> = tactics.collect::<Vec<_>>().into_iter().step_by(2).collect();
+        let decisive = own.iter().position(|&tactic| tactic >= Some(Tactic::DoubleThree))?;
+        let by_fours =
+            decisive > 0 && own[..decisive].iter().all(|&tactic| tactic == Some(Tactic::Four));
+        Some(ForcedWin { decided_by: own[decisive]?, by_fours, line })
+    }
+}

@@ -1,0 +1,43 @@
+//! Tunes the search by simultaneous perturbation: nudge every number at random, play the nudged
+//! settings against their mirror image, and step toward the winner.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use rand::{RngExt, rngs::StdRng};
+use wuzi_engine::tuning::Tuning;
+
+/// Both are shares of a number's own size.
+const NUDGE: f32 = 0.3;
+const STEP: f32 = 0.003;
+
+pub struct Nudge(Vec<f32>);
+
+fn numbers(tuning: Tuning) -> Result<BTreeMap<String, f32>> {
+    Ok(serde_json::from_value(serde_json::to_value(tuning)?)?)
+}
+
+impl Nudge {
+    pub fn new(tuning: Tuning, random: &mut StdRng) -> Result<Self> {
+        let signs = numbers(tuning)?.into_keys().map(|_| if random.random() { 1.0 } else { -1.0 });
+        Ok(Self(signs.collect()))
+    }
+
+    fn apply(&self, tuning: Tuning, amount: f32) -> Result<Tuning> {
+        let mut numbers = numbers(tuning)?;
+        numbers
+            .values_mut()
+            .zip(&self.0)
+            .for_each(|(number, sign)| *number *= (sign * amount).exp());
+        Ok(serde_json::from_value(serde_json::to_value(numbers)?)?)
+    }
+
+    pub fn rivals(&self, tuning: Tuning) -> Result<[Tuning; 2]> {
+        Ok([self.apply(tuning, NUDGE)?, self.apply(tuning, -NUDGE)?])
+    }
+
+    /// `lead` is the first rival's wins less its losses.
+    pub fn step(&self, tuning: Tuning, lead: f32) -> Result<Tuning> {
+        self.apply(tuning, STEP * lead)
+    }
+}
