@@ -15,7 +15,7 @@ use wuzi_engine::{
 use wuzi_gomocup::OutsideEngine;
 use wuzi_rules::{Colour, Ending, Game, Move, Setup};
 
-use crate::{selfplay, tally::Tally};
+use crate::tally::Tally;
 
 /// How often the novice notices an open three.
 const NOVICE_ATTENTION: f64 = 0.7;
@@ -63,22 +63,16 @@ fn novice(game: &Game, random: &mut StdRng) -> Option<Move> {
     point.or(game.board().empty_points().next()).map(Move::Place)
 }
 
-/// That level against the one below, or level 1 against a novice.
+/// That level against the one below, or level 1 against a novice, from the empty board as in the app.
 pub fn level(level: Level, pairs: usize, random: &mut StdRng) -> Result<()> {
-    let mut judge = Engine::new(Options::default());
     let mut tally = Tally::default();
     for _ in 0..pairs {
         let mut upper = at_level(level, random.random());
-        let (game, mut lower): (_, Box<dyn FnMut(&Game) -> _>) =
-            match Level::try_from(level.get() - 1) {
-                Ok(below) => (
-                    selfplay::opening(Setup::default(), &mut judge, 0.15, random),
-                    Box::new(at_level(below, random.random())),
-                ),
-                Err(_) => {
-                    (Game::new(Setup::default()), Box::new(|game: &Game| Ok(novice(game, random))))
-                }
-            };
+        let mut lower: Box<dyn FnMut(&Game) -> _> = match Level::try_from(level.get() - 1) {
+            Ok(below) => Box::new(at_level(below, random.random())),
+            Err(_) => Box::new(|game: &Game| Ok(novice(game, random))),
+        };
+        let game = Game::new(Setup::default());
         let first = play_out(game.clone(), [&mut upper, &mut lower])?;
         tally.add_pair(first + 1.0 - play_out(game, [&mut lower, &mut upper])?);
     }

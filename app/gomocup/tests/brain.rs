@@ -42,7 +42,10 @@ fn it_answers_each_command_once_and_info_never() {
 #[test]
 fn a_message_describes_each_search() {
     let lines = lines(b"START 15\nTURN 7,7\n");
-    assert!(lines[1].starts_with("MESSAGE depth ") && lines[1].contains("nodes 3000,"), "{lines:?}");
+    assert!(
+        lines[1].starts_with("MESSAGE depth ") && lines[1].contains("nodes 3000,"),
+        "{lines:?}"
+    );
     assert_eq!(lines.len(), 3);
 }
 

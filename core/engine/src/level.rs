@@ -52,13 +52,13 @@ impl Level {
         };
         let search = |limits, whim| Style { whim, ..Style::best(limits) };
         match self.0 {
-            1 => glance(12, 4.0, 0.55),
-            2 => glance(8, 2.2, 0.25),
-            3 => glance(5, 1.3, 0.08),
-            4 => glance(3, 0.6, 0.0),
-            5 => search(Limits::nodes(300), 60),
-            6 => search(Limits::nodes(4_000), 30),
-            7 => search(Limits::nodes(60_000), 15),
+            1 => glance(9, 2.8, 0.47),
+            2 => glance(5, 1.5, 0.16),
+            3 => search(Limits::nodes(30), 220),
+            4 => search(Limits::nodes(200), 70),
+            5 => search(Limits::nodes(1_300), 45),
+            6 => search(Limits::nodes(9_000), 25),
+            7 => search(Limits::nodes(80_000), 15),
             _ => search(Limits::time(TOP_LEVEL_TIME), 4),
         }
     }

@@ -13,7 +13,7 @@ pub const PER_LOGIT: f32 = 200.0;
 pub struct Score(pub(crate) i32);
 
 impl Score {
-    pub const EVEN: Self = Self(0);
+    pub(crate) const EVEN: Self = Self(0);
 
     pub(crate) fn win(plies: usize) -> Self {
         Self(WIN - plies as i32)

@@ -41,7 +41,10 @@ fn a_node_limit_gives_the_same_search_on_every_machine() {
     let analysis = analyse(&Query::from(&game(Rule::Freestyle, "c3 d5 f4 h8")).lines(3), 50_000);
     let lines: Vec<_> =
         analysis.lines.iter().map(|line| format!("{} {:?}", line.first, line.score)).collect();
-    assert_eq!((lines.join(", ").as_str(), analysis.depth), ("FINGERPRINT", 0));
+    assert_eq!(
+        (lines.join(", ").as_str(), analysis.depth),
+        ("e5 Score(490), f6 Score(427), d4 Score(369)", 9)
+    );
 }
 
 #[test]

@@ -16,8 +16,8 @@ pub(in crate::window) fn level_hint(level: Level) -> String {
     match level.get() {
         1 => tr!("For a first game: it often overlooks your threats."),
         2 => tr!("It sometimes overlooks an open three."),
-        3 => tr!("It rarely overlooks a threat, but makes no plans."),
-        4 => tr!("It knows good shape, and answers every threat."),
+        3 => tr!("It answers every threat, but makes no plans."),
+        4 => tr!("It knows good shape, and sets simple traps."),
         5 => tr!("It looks a few moves ahead."),
         6 => tr!("It finds most forced wins."),
         7 => tr!("It looks far ahead."),
