@@ -11,7 +11,6 @@ use std::{
 
 use anyhow::{Context, ensure};
 use axum_server::{Handle, tls_rustls::RustlsConfig};
-use data_encoding::{HEXLOWER, HEXLOWER_PERMISSIVE};
 use hyper_util::{
     rt::{TokioExecutor, TokioTimer},
     server::conn::auto,
@@ -148,13 +147,9 @@ fn announce(cli: &Cli, bound: SocketAddr, is_tls: bool, server: &Server) -> io::
 fn load_key(path: &Path) -> anyhow::Result<Identity> {
     if !path.exists() {
         let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-        writeln!(file, "{}", HEXLOWER.encode(&rand::random::<[u8; 32]>()))?;
+        file.write_all(Identity::from_secret(rand::random()).to_file().as_bytes())?;
         file.as_file().sync_all()?;
         let _ = file.persist_noclobber(path);
     }
-    let secret = HEXLOWER_PERMISSIVE
-        .decode(fs::read(path)?.trim_ascii())
-        .ok()
-        .and_then(|bytes| bytes.try_into().ok());
-    secret.map(Identity::from_secret).context("it holds no key: restore it from a backup")
+    Identity::from_file(&fs::read(path)?).context("it holds no key: restore it from a backup")
 }

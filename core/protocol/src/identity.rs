@@ -13,6 +13,11 @@ use crate::encoding::encode;
 #[error("expected 64 hexadecimal digits")]
 pub struct BadHex;
 
+fn from_hex(text: &str) -> Result<[u8; 32], BadHex> {
+    let bytes = HEXLOWER_PERMISSIVE.decode(text.as_bytes()).map_err(|_| BadHex)?;
+    bytes.try_into().map_err(|_| BadHex)
+}
+
 /// 32 bytes: themselves in postcard, hexadecimal in JSON and for people.
 macro_rules! hex_id {
     ($(#[$doc:meta])* $name:ident) => {
@@ -36,8 +41,7 @@ macro_rules! hex_id {
             type Err = BadHex;
 
             fn from_str(text: &str) -> Result<Self, BadHex> {
-                let bytes = HEXLOWER_PERMISSIVE.decode(text.as_bytes()).map_err(|_| BadHex)?;
-                bytes.try_into().map(Self).map_err(|_| BadHex)
+                from_hex(text).map(Self)
             }
         }
 
@@ -106,6 +110,16 @@ pub struct Identity(SigningKey);
 impl Identity {
     pub fn from_secret(secret: [u8; 32]) -> Self {
         Self(SigningKey::from_bytes(&secret))
+    }
+
+    /// Reads what [`Identity::to_file`] wrote, in either case and with any blanks around it.
+    pub fn from_file(bytes: &[u8]) -> Result<Self, BadHex> {
+        let text = str::from_utf8(bytes).map_err(|_| BadHex)?;
+        from_hex(text.trim_start_matches('\u{feff}').trim()).map(Self::from_secret)
+    }
+
+    pub fn to_file(&self) -> String {
+        HEXLOWER.encode(&self.secret()) + "\n"
     }
 
     pub fn secret(&self) -> [u8; 32] {

@@ -22,7 +22,8 @@ pub use encoding::Malformed;
 pub use hall::{Decline, Presence, Purpose, Request, Status, Table};
 pub use identity::{BadHex, GameId, Hash, Identity, Nonce, PlayerKey, Signable, Signed};
 pub use node::{
-    AwaitingRuling, ChatLine, Command, HallView, Link, Node, Path, Profile, Role, TableView,
+    AwaitingRuling, ChatLine, ChatPause, Command, HallView, Link, Node, Path, Profile, Role,
+    TableView,
 };
 pub use play::{Absence, Act, OfferKind, OfferView, RunningClock, TurnStart};
 pub use terms::Terms;

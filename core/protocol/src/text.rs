@@ -68,7 +68,7 @@ struct NameForms {
 }
 
 impl Name {
-    pub const MAX_CHARS: usize = 32;
+    pub(crate) const MAX_CHARS: usize = 32;
 
     /// Whether a reader could take one for the other: case, width, spaces and look-alike letters
     /// make no difference.
@@ -79,11 +79,6 @@ impl Name {
     /// Whether this is the name that someone meant by typing `other`.
     pub fn is(&self, other: &Self) -> bool {
         caseless::default_caseless_match_str(self.as_str(), other.as_str())
-    }
-
-    /// Equal for names that look alike.
-    pub fn skeleton(&self) -> &str {
-        &self.0.skeleton
     }
 
     pub fn as_str(&self) -> &str {
@@ -156,7 +151,7 @@ impl fmt::Debug for Name {
 pub struct ChatText(String);
 
 impl ChatText {
-    pub const MAX_CHARS: usize = 300;
+    const MAX_CHARS: usize = 300;
 
     pub(crate) fn shown(&self) -> Arc<str> {
         clean(&self.0).into()

@@ -2,6 +2,7 @@
 
 mod address;
 mod channel;
+mod connections;
 mod dialer;
 mod dialing;
 mod discovery;
@@ -29,18 +30,18 @@ use futures::StreamExt;
 pub use invitation::{BadDestination, Destination, Invitation};
 use libp2p::{
     Swarm, SwarmBuilder, connection_limits, dcutr, identify, noise,
-    swarm::{ConnectionId, NetworkBehaviour, SwarmEvent},
+    swarm::{ConnectionId, NetworkBehaviour},
     tcp, yamux,
 };
-use links::{Connection, Links};
+use links::Links;
 use listen::Listeners;
 pub(crate) use listen::loopback_name;
 pub use listen::{DEFAULT_PORT, interface_names};
-use streams::{NewStream, Streams};
+use streams::Streams;
 use tokio::sync::mpsc;
 use wuzi_protocol::{
     Identity, Malformed, Name, Path, PlayerKey, Time,
-    wire::{Hello, Message, VERSIONS},
+    wire::{Message, VERSIONS},
 };
 
 use crate::now;
@@ -51,9 +52,6 @@ const MAX_HANDSHAKES: u32 = 128;
 const BAN: Duration = Duration::from_secs(30);
 const CHORES_EVERY: Duration = Duration::from_secs(2);
 const ANNOUNCE_EVERY: Duration = Duration::from_secs(30);
-/// The peer with the lower key closes spare connections at once. The other waits this long, or the
-/// two could each close a different one.
-const SPARE_PATIENCE: Duration = Duration::from_secs(5);
 const FAREWELL_PATIENCE: Duration = Duration::from_secs(1);
 
 pub(crate) enum NetEvent {
@@ -307,94 +305,5 @@ impl Network {
             discovery.announce_again();
             self.announce_at = now + ANNOUNCE_EVERY;
         }
-    }
-
-    fn close_superseded(&mut self, now: Time) {
-        for (id, peer, since) in self.links.superseded() {
-            if self.key < peer || since + SPARE_PATIENCE <= now {
-                self.close(id);
-            }
-        }
-    }
-
-    fn on_swarm_event(&mut self, event: SwarmEvent<BehaviourEvent>) {
-        match event {
-            SwarmEvent::ConnectionEstablished { peer_id, connection_id, endpoint, .. } => {
-                let peer =
-                    address::key_of(peer_id).filter(|key| !self.banned_until.contains_key(key));
-                self.on_dial_answered(connection_id, peer);
-                let Some(peer) = peer else { return self.close(connection_id) };
-                let path = if endpoint.is_relayed() { Path::Relayed } else { Path::Direct };
-                let remote = address::split(endpoint.get_remote_address());
-                let connection = Connection { peer, path, remote, frames: None, greeting: None };
-                self.links.connections.insert(connection_id, connection);
-            }
-            SwarmEvent::Behaviour(BehaviourEvent::Streams(NewStream {
-                connection: id,
-                stream,
-            })) => {
-                let hello = Hello {
-                    versions: VERSIONS,
-                    port: self.listeners.port,
-                    name: self.name.clone(),
-                };
-                if let Some(Connection { frames: frames @ None, greeting: None, .. }) =
-                    self.links.connections.get_mut(&id)
-                {
-                    *frames = Some(channel::spawn(id, stream, &hello, self.reports.0.clone()));
-                }
-            }
-            SwarmEvent::Behaviour(BehaviourEvent::Identify(identify::Event::Received {
-                peer_id,
-                ..
-            })) => {
-                self.on_identified(peer_id);
-            }
-            SwarmEvent::ListenerClosed { listener_id, .. } => self.on_listener_closed(listener_id),
-            SwarmEvent::ConnectionClosed { connection_id, .. } => self.close(connection_id),
-            SwarmEvent::OutgoingConnectionError { connection_id, error, .. } => {
-                self.on_dial_failed(connection_id, &error);
-            }
-            _ => {}
-        }
-    }
-
-    fn on_report(&mut self, id: ConnectionId, report: Report) {
-        let Some(peer) = self.links.connections.get(&id).map(|connection| connection.peer) else {
-            return;
-        };
-        match report {
-            Report::Greeted(hello) => {
-                self.links.greet(id, hello, now());
-                self.announce_link(peer);
-                self.close_superseded(now());
-                self.on_linked(peer);
-            }
-            Report::Message(message) => self.events.push_back(NetEvent::Message(peer, message)),
-            Report::Closed(None) => self.close(id),
-            Report::Closed(Some(fault)) => {
-                self.ban(peer);
-                self.events.push_back(NetEvent::Rubbish(peer, fault));
-            }
-        }
-    }
-
-    fn close(&mut self, id: ConnectionId) {
-        self.swarm.close_connection(id);
-        let was_current =
-            self.links.connections.get(&id).is_some_and(|c| self.links.is_current(c.peer, id));
-        if let Some(closed) = self.links.remove(id).filter(|_| was_current) {
-            self.announce_link(closed.peer);
-            self.on_unlinked(&closed);
-        }
-    }
-
-    fn announce_link(&mut self, peer: PlayerKey) {
-        let usable =
-            self.links.current(peer).filter(|link| link.hello().is_some_and(Hello::is_compatible));
-        self.events.push_back(match usable {
-            Some(link) => NetEvent::Connected(peer, link.path),
-            None => NetEvent::Disconnected(peer),
-        });
     }
 }

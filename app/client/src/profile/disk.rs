@@ -14,7 +14,7 @@ const VERSION: u32 = 1;
 const MAX_JSON_BYTES: usize = 4 << 20;
 
 /// Reads at most one byte more than `limit`, so that a caller can tell that it was passed.
-pub fn read_capped(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+pub(crate) fn read_capped(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)

@@ -14,7 +14,6 @@ use std::{
 };
 
 pub(crate) use contacts::Contacts;
-use data_encoding::{HEXLOWER, HEXLOWER_PERMISSIVE};
 use disk::Durability;
 pub(crate) use games::Games;
 pub use games::{ReadError, read_log};
@@ -172,16 +171,18 @@ fn lock(folder: &Path) -> io::Result<Option<File>> {
 
 fn load_key(path: &Path, problems: &mut Vec<Problem>) -> io::Result<Identity> {
     match disk::read_capped(path, 1024) {
-        Ok(text) => match HEXLOWER_PERMISSIVE.decode(text.trim_ascii()).map(<[u8; 32]>::try_from) {
-            Ok(Ok(secret)) => return Ok(Identity::from_secret(secret)),
-            _ => problems.push(disk::set_aside(path, "it holds no key, so a new one was made")?),
+        Ok(text) => match Identity::from_file(&text) {
+            Ok(identity) => return Ok(identity),
+            Err(_) => {
+                problems.push(disk::set_aside(path, "it holds no key, so a new one was made")?)
+            }
         },
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}
         Err(error) => return Err(error),
     }
-    let secret: [u8; 32] = rand::random();
-    disk::replace(path, (HEXLOWER.encode(&secret) + "\n").as_bytes(), Durability::Synced)?;
-    Ok(Identity::from_secret(secret))
+    let identity = Identity::from_secret(rand::random());
+    disk::replace(path, identity.to_file().as_bytes(), Durability::Synced)?;
+    Ok(identity)
 }
 
 fn system_name(player: u32) -> Name {

@@ -32,7 +32,7 @@ impl Output {
 }
 
 /// File names and library errors can hold control characters too.
-pub(crate) fn warn(message: impl Display) {
+pub fn warn(message: impl Display) {
     let text = message.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
     let _ = writeln!(io::stderr(), "wuzi: {text}");
 }

@@ -268,7 +268,13 @@ fn waker(window: &MainWindow) -> impl Fn() + Send + Sync + use<> {
 /// Says whether the line was taken, so that a refused one stays in its field.
 fn say(state: &mut State, text: &str) -> bool {
     match (text.parse(), state.table()) {
-        (Ok(line), Some(table)) => state.client.send(NodeCommand::Say(table.game.id, line)),
+        (Ok(line), Some(table)) => {
+            if let Err(denied) = table.game.chat_pause.check(wuzi_client::now()) {
+                state.update(Update::Denied(denied));
+                return false;
+            }
+            state.client.send(NodeCommand::Say(table.game.id, line));
+        }
         (Err(error @ wuzi_protocol::BadText::TooLong(_)), _) => {
             state.toast(words::bad_text(error));
             return false;

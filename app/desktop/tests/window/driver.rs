@@ -1,13 +1,14 @@
 use std::{
     cell::RefCell,
     rc::{Rc, Weak},
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
 use i_slint_backend_testing::{AccessibleRole, ElementHandle, ElementRoot};
 use slint::{
     ComponentHandle, SharedString,
+    fontique_011::fontique::{Blob, GenericFamily},
     platform::{PointerEventButton, WindowEvent},
 };
 use tempfile::TempDir;
@@ -23,7 +24,17 @@ thread_local! {
 pub fn desk() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
     i_slint_backend_testing::init_no_event_loop();
+    use_bundled_font();
     TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Where a click lands depends on the width of text, and a machine may have no fonts at all.
+fn use_bundled_font() {
+    let mut fonts = slint::fontique_011::shared_collection();
+    let bundled =
+        fonts.register_fonts(Blob::new(Arc::new(epaint_default_fonts::UBUNTU_LIGHT)), None);
+    let families = bundled.into_iter().map(|(family, _)| family);
+    fonts.set_generic_families(GenericFamily::SansSerif, families);
 }
 
 pub struct Window {

@@ -112,6 +112,22 @@ fn chat_can_be_muted_and_a_spectators_waits_for_the_end() {
 }
 
 #[test]
+fn a_chat_line_that_comes_too_soon_stays_in_its_field() {
+    let (_desk, (ada, _bo)) = (desk(), in_game());
+    // A slow machine takes more than one burst to reach the limit.
+    let refused = (0..50).map(|number| format!("line {number}")).find(|line| {
+        ada.enter("Message", line);
+        let is_kept = ada.find("Message").accessible_value().unwrap() == *line;
+        if !is_kept {
+            ada.see(line);
+        }
+        is_kept
+    });
+    assert!(refused.is_some());
+    ada.see("before trying again");
+}
+
+#[test]
 fn a_vanished_opponent_brings_a_countdown_and_the_game_resumes_with_them() {
     let (_desk, (ada, bo)) = (desk(), in_game());
     let bo = bo.restart(|_| ada.see("You can claim the game in 0:5"));

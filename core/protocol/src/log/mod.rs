@@ -18,7 +18,7 @@ use wuzi_rules::{Refusal, Seat};
 use crate::{GameId, Hash, Signable, Signed, encoding::encode};
 
 /// Half of it is above the 800 entries of a full 20x20 board with a pass between all stones.
-pub const MAX_ENTRIES: usize = 2000;
+const MAX_ENTRIES: usize = 2000;
 /// Per seat and kind, so that nobody can use up the room for another's resignation.
 const MAX_STATEMENTS: usize = 64;
 

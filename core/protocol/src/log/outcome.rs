@@ -82,7 +82,7 @@ impl Log {
         self.header.pairing().is_some() && self.rulings.is_empty()
     }
 
-    pub fn is_forked(&self) -> bool {
+    pub(crate) fn is_forked(&self) -> bool {
         // The position stops short of an entry only at a fork.
         self.followed_by.contains_key(&self.position.head)
     }
@@ -92,7 +92,7 @@ impl Log {
     }
 
     /// A seat's claim that has not lapsed, and whether a later entry disputes it.
-    pub fn live_claim(&self, seat: Seat) -> Option<(Claim, bool)> {
+    pub(crate) fn live_claim(&self, seat: Seat) -> Option<(Claim, bool)> {
         // Where there is a server, it alone decides who has left or run out of time.
         if self.header.pairing().is_some() {
             return None;

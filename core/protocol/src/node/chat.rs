@@ -23,6 +23,19 @@ pub struct ChatLine {
     pub by_spectator: bool,
 }
 
+/// Until when this player, having written quickly, must wait.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ChatPause(Option<Time>);
+
+impl ChatPause {
+    pub fn check(self, now: Time) -> Result<(), Denied> {
+        match self.0.map_or(0, |until| until.since(now).as_millis()) {
+            0 => Ok(()),
+            wait => Err(Denied::CoolingDown { seconds: wait.div_ceil(1000) as u32 }),
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Chat {
     lines: VecDeque<(u64, ChatLine)>,
@@ -37,17 +50,17 @@ impl Chat {
         self.lines.iter().map(|(_, line)| line)
     }
 
+    pub(super) fn pause(&self) -> ChatPause {
+        ChatPause(self.own.iter().nth_back(BURST - 1).map(|(id, _)| Time(*id) + BURST_SPAN))
+    }
+
     pub(super) fn write(
         &mut self,
         line: ChatLine,
         text: ChatText,
         now: Time,
     ) -> Result<(), Denied> {
-        if let Some((written, _)) = self.own.iter().nth_back(BURST - 1)
-            && let wait @ 1.. = (Time(*written) + BURST_SPAN).since(now).as_millis()
-        {
-            return Err(Denied::CoolingDown { seconds: wait.div_ceil(1000) as u32 });
-        }
+        self.pause().check(now)?;
         let id = self.own.back().map_or(now.0, |(last, _)| now.0.max(last + 1));
         self.own.push_back((id, text));
         self.own.drain(..self.own.len().saturating_sub(MAX_LINES_SENT));

@@ -3,10 +3,11 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use super::chat::Chat;
+use super::{Node, chat::Chat};
 use crate::{
-    GameId, PlayerKey, Time, TurnStart,
+    GameId, PlayerKey, Status, Time, TurnStart,
     effect::Outbox,
+    hall::Hall,
     log::{Invalid, Item, Log},
     play::Match,
     wire::Message,
@@ -115,5 +116,34 @@ impl Watch {
         let grew = items.iter().try_fold(false, |grew, item| Ok(log.insert(item)? || grew));
         self.turn.follow(log.position(), now);
         grew
+    }
+}
+
+impl Node {
+    fn spectators_of(hall: &Hall, game: GameId) -> impl Iterator<Item = PlayerKey> {
+        let watching =
+            hall.present().filter(move |(_, peer)| peer.status == Status::Watching(game));
+        watching.map(|(key, _)| key)
+    }
+
+    pub(super) fn serve_audiences(&mut self) {
+        for table in &mut self.tables {
+            let (log, opponent) = (table.game.log(), table.game.opponent());
+            if log.has_started() && !log.header().terms.private {
+                let wanting: Vec<_> = Self::spectators_of(&self.hall, log.id()).collect();
+                table.gallery.admit(log.id(), &wanting, &mut self.out);
+                table.gallery.advance(&table.game, self.now, &mut self.out);
+            }
+            let readers: Vec<_> = table.gallery.spectators().chain([opponent]).collect();
+            table.chat.deliver(log.id(), &readers, &mut self.out);
+        }
+        if let Some(watch) = &mut self.watch {
+            let is_over = watch.log.as_ref().is_some_and(Log::is_final);
+            let players = watch.players.into_iter().filter(|_| is_over);
+            let others = Self::spectators_of(&self.hall, watch.game);
+            let others = others.filter(|peer| !watch.players.contains(peer));
+            let readers: Vec<_> = others.chain(players).collect();
+            watch.chat.deliver(watch.game, &readers, &mut self.out);
+        }
     }
 }

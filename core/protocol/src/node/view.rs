@@ -2,7 +2,7 @@
 
 use wuzi_rules::Seat;
 
-use super::{ChatLine, Link, Node, Seated, Watch};
+use super::{ChatLine, ChatPause, Link, Node, Seated, Watch};
 use crate::{
     Absence, GameId, Name, OfferView, PlayerKey, Presence, Request, RunningClock, Status, Time,
     log::{Action, Claim, Header, Log, Outcome, Position},
@@ -48,6 +48,7 @@ pub struct TableView {
     pub times_look_false: bool,
     pub spectators: Vec<Name>,
     pub chat: Vec<ChatLine>,
+    pub chat_pause: ChatPause,
 }
 
 impl Node {
@@ -90,6 +91,7 @@ impl Node {
                 .filter(|line| is_final || !line.by_spectator)
                 .cloned()
                 .collect(),
+            chat_pause: table.chat.pause(),
             ..self.log_view(game.log())
         }
     }
@@ -100,6 +102,7 @@ impl Node {
         Some(TableView {
             clock: view.is_running.then_some(clock),
             chat: watch.chat.lines().cloned().collect(),
+            chat_pause: watch.chat.pause(),
             ..view
         })
     }
@@ -139,6 +142,7 @@ impl TableView {
             times_look_false: false,
             spectators: Vec::new(),
             chat: Vec::new(),
+            chat_pause: ChatPause::default(),
         }
     }
 

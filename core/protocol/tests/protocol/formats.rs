@@ -14,7 +14,7 @@ use crate::{
     world::World,
 };
 
-fn varied_game() -> Script {
+pub fn varied_game() -> Script {
     let mut script = Script::new(Terms { clock: "5+3".parse().unwrap(), ..Terms::default() });
     script.play("c3 pass");
     script.state(Seat::Second, StatementKind::Claim(Claim::Absent));

@@ -1,5 +1,6 @@
 mod cheat;
 mod formats;
+mod frames;
 mod hall;
 mod log;
 mod play;
