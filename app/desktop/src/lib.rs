@@ -12,9 +12,11 @@ pub mod window;
 use std::{io, process::ExitCode};
 
 use cli::{Cli, Subcommand};
+#[doc(hidden)]
+pub use commands::output::warn;
 
 #[doc(hidden)]
-pub fn run() -> ExitCode {
+pub fn run(report: impl FnOnce(String)) -> ExitCode {
     let cli: Cli = wuzi_manual::parse();
     let result = match cli.command {
         None => window::run(&cli.player, cli.file.as_deref()),
@@ -32,7 +34,7 @@ pub fn run() -> ExitCode {
         // Whoever was reading, such as `head`, has seen enough.
         Err(error) if error.downcast_ref().is_some_and(is_broken_pipe) => ExitCode::SUCCESS,
         Err(error) => {
-            commands::output::warn(format_args!("{error:#}"));
+            report(format!("{error:#}"));
             ExitCode::FAILURE
         }
     }

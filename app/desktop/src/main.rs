@@ -1,5 +1,5 @@
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    wuzi::run()
+    wuzi::run(wuzi::warn)
 }
