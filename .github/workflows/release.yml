@@ -38,7 +38,8 @@ jobs:
       - if: runner.os == 'macOS'
         run: |
           cargo build --locked --release
-          mkdir -p dist Wuzi.app/Contents/MacOS
+          mkdir -p dist Wuzi.app/Contents/{MacOS,Resources}
+          cp README*.md LICENSE-* Wuzi.app/Contents/Resources
           cp target/release/{wuzi,pbrain-wuzi,wuzi-server} Wuzi.app/Contents/MacOS
           sed "s/@VERSION@/$(target/release/wuzi --version | cut -d' ' -f2)/" packaging/Info.plist > Wuzi.app/Contents/Info.plist
           codesign --force --deep --sign - Wuzi.app

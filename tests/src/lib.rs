@@ -26,8 +26,13 @@ pub const PATIENCE: Duration = Duration::from_secs(90);
 /// A program of this workspace, built with the same profile as the caller.
 pub fn program(name: &str) -> PathBuf {
     let own = std::env::current_exe().unwrap();
-    let found =
-        own.ancestors().skip(1).take(2).map(|folder| folder.join(name)).find(|path| path.is_file());
+    let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+    let found = own
+        .ancestors()
+        .skip(1)
+        .take(2)
+        .map(|folder| folder.join(&file))
+        .find(|path| path.is_file());
     found.unwrap_or_else(|| {
         panic!("{name} is not built: run `cargo build --workspace` with this profile")
     })

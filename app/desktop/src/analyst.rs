@@ -4,10 +4,10 @@
 use std::{path::PathBuf, time::Duration};
 
 use wuzi_client::Opponent;
-use wuzi_engine::{Analysis, Engine, Level, Limits, Options, Query, Review, Stop};
+use wuzi_engine::{Analysis, Engine, Grade, Level, Limits, Options, Query, Review, Stop};
 use wuzi_gomocup::EngineFault;
-use wuzi_records::{NodeId, Record};
-use wuzi_rules::Move;
+use wuzi_records::{NodeId, Record, Score};
+use wuzi_rules::{Game, Move, Rule};
 
 use crate::computer::{Computer, OUTSIDE_TIME};
 
@@ -16,6 +16,7 @@ pub(crate) const REVIEW_NODES: u64 = 200_000;
 const REVIEW_OUTSIDE_TIME: Duration = Duration::from_millis(500);
 /// More than a board holds. A file can have any number of passes.
 const MAX_REVIEWED_MOVES: usize = 500;
+const RENJU_OPENING_MOVES: usize = 5;
 const LIVE_LINES: usize = 3;
 /// After this, a position left on screen costs no more power.
 const LIVE_TIME: Duration = Duration::from_secs(30);
@@ -36,6 +37,23 @@ pub(crate) fn reviewed_nodes(
     line: impl IntoIterator<Item = NodeId>,
 ) -> Vec<NodeId> {
     line.into_iter().filter(|&node| record.step(node).is_some()).take(MAX_REVIEWED_MOVES).collect()
+}
+
+/// How many moves were made under an opening rule. A record alone does not say, but Renju is seldom
+/// played without one.
+pub(crate) fn opening_moves(record: &Record, game: Option<&Game>) -> usize {
+    let usual = if record.rule() == Rule::Renju { RENJU_OPENING_MOVES } else { 0 };
+    game.map_or(usual, Game::opening_moves)
+}
+
+/// The place of the move that lost, unless the record says that its maker did not lose after all.
+pub(crate) fn losing_move(review: &Review, record: &Record, nodes: &[NodeId]) -> Option<usize> {
+    let is_as_played = reviewed_nodes(record, record.line_from(Record::ROOT)) == nodes;
+    let score = record.info.score.filter(|_| is_as_played);
+    let has_lost = |&place: &usize| {
+        score.is_none_or(|score| score == Score::Win(review.moves[place].colour.other()))
+    };
+    review.losing_move().filter(has_lost)
 }
 
 pub(crate) fn query_at(record: &Record, node: NodeId) -> Query {
@@ -66,12 +84,13 @@ impl Analyst {
     pub(crate) fn review(
         &self,
         moves: &[(Query, Move)],
+        opening_moves: usize,
         nodes: u64,
         stop: &Stop,
         mut progress: impl FnMut(usize, usize),
     ) -> Result<Option<Review>, EngineFault> {
         let mut fault = None;
-        let review = Engine::new(Options::default()).review(
+        let mut review = Engine::new(Options::default()).review(
             moves,
             Limits::nodes(nodes),
             stop,
@@ -86,6 +105,11 @@ impl Analyst {
                 )
             },
         );
+        // These stones were restricted or meant to be even, so a stronger one is no better.
+        for ruled in review.iter_mut().flat_map(|review| &mut review.moves).take(opening_moves) {
+            (ruled.grade, ruled.better) = (ruled.grade.min(Grade::Good), None);
+            (ruled.missed, ruled.allowed) = (None, None);
+        }
         fault.map_or(Ok(review), Err)
     }
 

@@ -15,6 +15,7 @@ use crate::text;
 
 /// Time to load weights at the start, and to run over on a move.
 const START_PATIENCE: Duration = Duration::from_secs(15);
+const RESTART_PATIENCE: Duration = Duration::from_secs(1);
 const MOVE_GRACE: Duration = Duration::from_secs(3);
 const END_PATIENCE: Duration = Duration::from_millis(200);
 const STOP_POLL: Duration = Duration::from_millis(10);
@@ -63,22 +64,23 @@ impl OutsideEngine {
     ) -> Result<Option<Point>, EngineFault> {
         let terms @ (size, rule) = (query.board.size(), query.rule);
         // It goes back only after a good answer, so a late one is never taken for the next.
-        let process = match self.running.take().filter(|(held, _)| *held == terms) {
+        let kept =
+            self.running.take().filter(|(held, process)| *held == terms && process.restart(stop));
+        let process = match kept {
             Some((_, process)) => process,
             None => {
                 let process = Process::start(&self.program)
                     .map_err(|error| EngineFault::CannotStart(error.to_string()))?;
                 process.send(format!("START {}", size.get()));
-                let is_ready = |line: &str| line.eq_ignore_ascii_case("OK");
                 if process.expect(is_ready, START_PATIENCE, stop, &mut listen)?.is_none() {
                     return Ok(None);
                 }
-                process.send(format!("INFO rule {}", text::write_rule(rule)));
                 process.send(format!("INFO max_memory {MEMORY_BYTES}"));
                 process.send("INFO timeout_match 0".into());
                 process
             }
         };
+        process.send(format!("INFO rule {}", text::write_rule(rule)));
         process.send(format!("INFO timeout_turn {}", time.as_millis()));
         process.send(format!("INFO time_left {}", i32::MAX));
         board_lines(query).into_iter().for_each(|line| process.send(line));
@@ -101,10 +103,17 @@ impl OutsideEngine {
     }
 }
 
+fn is_ready(line: &str) -> bool {
+    line.eq_ignore_ascii_case("OK")
+}
+
 /// The stones in an order that they could have been played in, which Renju engines rely on.
 fn board_lines(query: &Query) -> Vec<String> {
     let mut counts = [0; 2];
     let mut stones: Vec<_> = query.board.stones().collect();
+    if stones.is_empty() {
+        return vec!["BEGIN".into()];
+    }
     stones.sort_by_key(|(point, _)| Some(*point) == query.last);
     let mut numbered: Vec<_> = stones
         .into_iter()
@@ -148,6 +157,14 @@ impl Process {
         std::thread::Builder::new()
             .spawn(move || text::lines(stdout).try_for_each(|line| read.send(line)))?;
         Ok(process)
+    }
+
+    /// Many engines add the stones of `BOARD` to those that they hold, and not all can clear them.
+    fn restart(&self, stop: &Stop) -> bool {
+        self.send("RESTART".into());
+        let is_answer = |line: &str| is_ready(line) || text::split(line).0 == "UNKNOWN";
+        let answer = self.expect(is_answer, RESTART_PATIENCE, stop, &mut |_| {});
+        matches!(answer, Ok(Some(line)) if is_ready(&line))
     }
 
     fn send(&self, line: String) {

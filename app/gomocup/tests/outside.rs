@@ -31,7 +31,6 @@ fn a_missing_program_cannot_start() {
     ));
 }
 
-/// The engines here are shell scripts.
 #[cfg(unix)]
 #[test]
 fn each_way_of_failing_has_its_name() {
@@ -48,17 +47,37 @@ fn each_way_of_failing_has_its_name() {
     let folder = tempfile::tempdir().unwrap();
     for (number, (on_done, expected)) in cases.into_iter().enumerate() {
         let program = folder.path().join(number.to_string());
-        let script = format!(
-            "#!/bin/sh\nwhile read -r word _; do case $word in START) echo OK;; DONE) {on_done};; esac; done"
-        );
-        // Written by a child: a file that this process held open could still be busy when it is run.
-        let write = r#"printf '%s\n' "$1" > "$0" && chmod +x "$0""#;
-        std::process::Command::new("sh")
-            .args(["-c", write])
-            .arg(&program)
-            .arg(script)
-            .status()
-            .unwrap();
+        write_engine(&program, &format!("DONE) {on_done};;"));
         assert_eq!(ask(&program, "h8", &Stop::default()), expected, "{on_done}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_that_keeps_its_stones_is_cleared_or_started_afresh() {
+    let folder = tempfile::tempdir().unwrap();
+    let restarts = ["held=; echo OK", "echo UNKNOWN", "echo ERROR", "exit", ":"];
+    for (number, on_restart) in restarts.into_iter().enumerate() {
+        let program = folder.path().join(number.to_string());
+        let on_done = "echo ${held:-0,0}; held='ERROR occupied'";
+        write_engine(&program, &format!("RESTART) {on_restart};; BEGIN|DONE) {on_done};;"));
+        let (mut engine, mut game) = (OutsideEngine::new(&program), Game::new(Setup::default()));
+        for point in ["h8", "i9"] {
+            let answer =
+                engine.best_point(&Query::from(&game), Duration::ZERO, &Stop::default(), |_| {});
+            assert_eq!(answer, Ok("a15".parse().ok()), "{on_restart}");
+            game.play(Move::Place(point.parse().unwrap())).unwrap();
+        }
+    }
+}
+
+/// A shell script that answers `START`, and other commands by these arms of a `case`.
+#[cfg(unix)]
+fn write_engine(program: &Path, arms: &str) {
+    let script = format!(
+        "#!/bin/sh\nwhile read -r word _; do case $word in START) echo OK;; {arms} esac; done"
+    );
+    // Written by a child: a file that this process held open could still be busy when it is run.
+    let write = r#"printf '%s\n' "$1" > "$0" && chmod +x "$0""#;
+    std::process::Command::new("sh").args(["-c", write]).arg(program).arg(script).status().unwrap();
 }

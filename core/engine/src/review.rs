@@ -68,7 +68,7 @@ impl Review {
         let is_for_good = |&(place, reviewed): &(usize, &Reviewed)| {
             let ceiling = reviewed.chances[0].min(0.5);
             reviewed.colour == loser
-                && reviewed.grade != Grade::Best
+                && reviewed.grade > Grade::Good
                 && self.moves[place..].iter().all(|later| chance(later, loser) < ceiling)
         };
         let cost = |reviewed: &Reviewed| reviewed.chances[0] - reviewed.chances[1];
@@ -157,16 +157,22 @@ impl Engine {
         stop: &Stop,
     ) -> (Reviewed, Score) {
         let is_proven_win = |score: Score| score.wins_in().is_some();
-        let better = best.filter(|best| {
-            // A proof outweighs an estimate, which may only have run out of time.
-            let is_same = Some(best.first) == played.point();
-            !is_same && (best.score > after && !is_proven_win(after) || played == Move::Pass)
-        });
+        let is_played = |best: &Line| Some(best.first) == played.point();
+        // A proof outweighs an estimate, which may only have run out of time.
+        let after = match &best {
+            Some(best) if is_played(best) && is_proven_win(best.score) => best.score,
+            _ => after,
+        };
+        // A slower win is as good as a faster one, unless that was five in a row.
+        let is_better =
+            |score: Score| score > after && (!is_proven_win(after) || score == Score::win(1));
+        let better =
+            best.filter(|best| !is_played(best) && (is_better(best.score) || played == Move::Pass));
         let before = better.as_ref().map_or(after, |better| better.score.max(after));
         let chances = [before.chance(), after.chance()];
         let (position, next) = (query.position(), query.after(played.point()));
 
-        let misses = is_proven_win(before) && !is_proven_win(after);
+        let misses = is_proven_win(before) && is_better(before);
         let allows = is_proven_win(-after) && !is_proven_win(-before);
         let wins_at_once = next.position().quick_win().is_some_and(|win| win.plies <= 3);
         let grade = match Grade::of_cost(chances[0] - chances[1]) {

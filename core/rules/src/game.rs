@@ -114,7 +114,6 @@ pub struct Game {
     black: Seat,
     /// What is left of the opening.
     script: Script,
-    /// How many of the moves were the opening's.
     opening_moves: usize,
     offers: Vec<Point>,
     offers_due: usize,
@@ -147,6 +146,11 @@ impl Game {
     /// The stones and passes, which alternate from Black.
     pub fn moves(&self) -> &[Move] {
         &self.moves
+    }
+
+    /// How many of the moves were the opening's.
+    pub fn opening_moves(&self) -> usize {
+        self.opening_moves
     }
 
     pub fn ending(&self) -> Option<&Ending> {

@@ -46,14 +46,16 @@ fn refusal<T: std::fmt::Debug>(result: Result<T, ApiError>) -> String {
 }
 
 macro_rules! on_both_databases {
-    ($($module:ident :: $test:ident,)*) => {
+    ($($(#[$only:meta])? $module:ident :: $test:ident,)*) => {
         mod sqlite {$(
+            $(#[$only])?
             #[tokio::test]
             async fn $test() {
                 crate::$module::$test(crate::Site::start(crate::Storage::sqlite())).await;
             }
         )*}
         mod postgres {$(
+            $(#[$only])?
             #[tokio::test]
             #[ignore = "needs root and PostgreSQL"]
             async fn $test() {
@@ -80,5 +82,7 @@ on_both_databases! {
     operation::malformed_requests_get_clear_refusals,
     operation::the_status_page_metrics_and_description_tell_the_truth,
     operation::https_is_served_and_checked,
-    operation::the_queue_survives_a_kill_and_a_shutdown_answers_its_polls,
+    operation::the_queue_survives_a_kill,
+    #[cfg(unix)]
+    operation::a_shutdown_answers_its_polls,
 }

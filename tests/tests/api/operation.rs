@@ -1,6 +1,6 @@
 use reqwest::Method;
 use wuzi_client::{AccountClient, ApiError};
-use wuzi_protocol::api::{Failure, TicketState};
+use wuzi_protocol::api::Failure;
 use wuzi_tests::{Player, credentials};
 
 use crate::{Site, plain_http, results::Game, tickets::pair_of};
@@ -86,13 +86,13 @@ pub async fn https_is_served_and_checked(site: Site) {
     );
 }
 
-pub async fn the_queue_survives_a_kill_and_a_shutdown_answers_its_polls(site: Site) {
-    let [ada, bo, cy] = site.players().await;
+pub async fn the_queue_survives_a_kill(site: Site) {
+    let [ada, bo] = site.players().await;
     ada.api.take_ticket(&ada.request()).await.unwrap();
     let Site { server, storage, .. } = site;
     let listen = format!("--listen {}", server.url.trim_start_matches("http://"));
     drop(server);
-    let mut server = storage.serve(&listen);
+    let _server = storage.serve(&listen);
     // A pooled connection to the dead process may be tried first.
     let take = async |player: &Player| loop {
         if let Ok(ticket) = player.api.take_ticket(&player.request()).await {
@@ -100,14 +100,19 @@ pub async fn the_queue_survives_a_kill_and_a_shutdown_answers_its_polls(site: Si
         }
     };
     assert_eq!(pair_of(&take(&bo).await), [1, 2]);
+}
 
-    let number = take(&cy).await.number;
+#[cfg(unix)]
+pub async fn a_shutdown_answers_its_polls(site: Site) {
+    let [cy] = site.players().await;
+    let number = cy.api.take_ticket(&cy.request()).await.unwrap().number;
+    let mut server = site.server;
     let stop = async {
         cy.api.me().await.unwrap();
         tokio::task::spawn_blocking(move || server.process.terminate()).await.unwrap();
     };
     assert_eq!(
         tokio::join!(cy.api.ticket(number, true), stop).0.unwrap().state,
-        TicketState::Waiting
+        wuzi_protocol::api::TicketState::Waiting
     );
 }

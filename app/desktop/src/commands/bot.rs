@@ -15,7 +15,7 @@ use super::{
     bot_account::{self, Login},
     connection::{Connection, Wake},
     follower::{Event, Follower},
-    output::Output,
+    output::{Output, warn},
 };
 use crate::{
     cli::PlayerArgs,
@@ -97,10 +97,7 @@ pub(crate) fn run(player: &PlayerArgs, options: &Options) -> anyhow::Result<()> 
         options.engine.clone().map_or(Opponent::Level(options.level), Opponent::Program),
     );
     // An engine that cannot play at all should say so before anyone sits down with it.
-    let trial = Query::new(Board::new(options.size), options.rule, Colour::Black);
-    computer
-        .ask_outside(&trial, TRIAL_TIME, &Stop::default(), |_| {})
-        .context("the engine failed")?;
+    try_engine(&computer, options.size, options.rule).context("the engine failed")?;
     let (profile, client) = player.open()?;
     let client =
         wuzi_client::Options { role: Role::Bot, without_discovery: login.is_some(), ..client };
@@ -119,6 +116,11 @@ pub(crate) fn run(player: &PlayerArgs, options: &Options) -> anyhow::Result<()> 
             Wake::Look => {}
         }
     }
+}
+
+fn try_engine(computer: &Computer, size: Size, rule: Rule) -> Result<(), EngineFault> {
+    let trial = Query::new(Board::new(size), rule, Colour::Black);
+    computer.ask_outside(&trial, TRIAL_TIME, &Stop::default(), |_| {}).map(drop)
 }
 
 /// How long a move may be thought about.
@@ -257,8 +259,17 @@ impl Bot<'_> {
             let name = view.neighbour(key).map(|neighbour| &neighbour.name);
             options.challenge.as_ref().is_none_or(|wanted| name.is_some_and(|name| name.is(wanted)))
         };
-        if let Some(&(asker, _)) = view.hall.requests.first() {
-            let answer = if wanted(asker) && self.login.is_none() {
+        if let Some(&(asker, ref request)) = view.hall.requests.first() {
+            let Setup { size, rule, .. } = request.terms.setup;
+            let can_play = || {
+                let trial = try_engine(&self.computer, size, rule);
+                trial
+                    .map_err(|fault| {
+                        warn(format_args!("a game is declined, because the engine failed: {fault}"))
+                    })
+                    .is_ok()
+            };
+            let answer = if wanted(asker) && self.login.is_none() && can_play() {
                 Command::Accept
             } else {
                 Command::Decline

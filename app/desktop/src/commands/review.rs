@@ -8,6 +8,7 @@ use std::{
 use anyhow::Context;
 use clap::Args;
 use serde::Serialize;
+use wuzi_client::Contents;
 use wuzi_engine::{ForcedWin, Grade, Reviewed, Stop, Tactic};
 use wuzi_records::Record;
 use wuzi_rules::Colour;
@@ -126,7 +127,7 @@ impl fmt::Display for Graded {
 
 pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     let file = || options.file.display().to_string();
-    let games = options.reading.read(&options.file).with_context(file)?.games;
+    let Contents { games, signed } = options.reading.read(&options.file).with_context(file)?;
     let wanted = options.game.map(usize::from);
     anyhow::ensure!(
         wanted.is_none_or(|number| number <= games.len()),
@@ -141,6 +142,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         let nodes = analyst::reviewed_nodes(record, record.line_from(Record::ROOT));
         let review = analyst.review(
             &analyst::moves_at(record, &nodes),
+            analyst::opening_moves(record, signed.as_ref().map(|table| &table.position.game)),
             options.nodes.get(),
             &Stop::default(),
             |done, total| {
@@ -153,7 +155,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         if review.moves.is_empty() {
             super::output::warn(format_args!("game {game} has no moves"));
         }
-        let losing_move = review.losing_move();
+        let losing_move = analyst::losing_move(&review, record, &nodes);
         for (place, reviewed) in review.moves.iter().enumerate() {
             options.output.print(&Graded::new(
                 game,

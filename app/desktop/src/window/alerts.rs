@@ -112,6 +112,9 @@ pub(super) fn notify(window: &slint::Window, news: String) {
             window.request_user_attention(Some(UserAttentionType::Informational));
             // A summary is plain text, where a body may be read as markup.
             let show = move || {
+                // Otherwise macOS asks the player which application is meant.
+                #[cfg(target_os = "macos")]
+                let _ = notify_rust::set_application("wuzi.desktop");
                 notify_rust::Notification::new()
                     .appname("Wuzi")
                     .icon("wuzi")

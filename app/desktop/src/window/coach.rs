@@ -67,6 +67,9 @@ impl Coach {
         let turn = local.and_then(|local| Some((local, local.computer_to_act()?)));
         let Some((local, opponent)) = turn else {
             self.reply = None;
+            if local.is_none_or(|local| local.end().is_some()) {
+                self.rival.dismiss();
+            }
             return None;
         };
         if self.rival.opponent != *opponent {
@@ -156,9 +159,10 @@ impl Coach {
         let review = self.review.get_or_insert_with(|| {
             let (analyst, moves) =
                 (self.analyst.clone(), analyst::moves_at(&study.record, &subject.nodes));
+            let opening_moves = study.opening_moves;
             Thinking::start(subject, &self.wake, move |stop, tell| {
                 let progress = |done, total| tell(Reviewing::Partly(done, total));
-                tell(match analyst.review(&moves, REVIEW_NODES, stop, progress) {
+                tell(match analyst.review(&moves, opening_moves, REVIEW_NODES, stop, progress) {
                     Ok(review) => Reviewing::Done(review.unwrap_or_default()),
                     Err(fault) => Reviewing::Failed(fault),
                 });

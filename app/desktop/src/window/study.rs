@@ -48,6 +48,9 @@ pub(super) struct Study {
     pub(super) tab: Tab,
     /// The moves under review, once one has been asked for.
     pub(super) reviewed: Option<Vec<NodeId>>,
+    pub(super) opening_moves: usize,
+    /// The start of a line that the engine played out. It stays only if the player builds on it.
+    played_out: Option<NodeId>,
     /// Where the player was when a variation was last played out, and where that one ends.
     pub(super) left_at: Option<NodeId>,
     heading_for: Option<NodeId>,
@@ -66,7 +69,10 @@ impl Study {
     }
 
     pub(super) fn of(contents: Contents) -> Self {
-        Self { signed: contents.signed, ..Self::within(contents.games.into(), 0) }
+        let study = Self::within(contents.games.into(), 0);
+        let game = contents.signed.as_ref().map(|table| &table.position.game);
+        let opening_moves = analyst::opening_moves(&study.record, game);
+        Self { signed: contents.signed, opening_moves, ..study }
     }
 
     /// A plain game opens at its end, and a tree at its root.
@@ -83,6 +89,8 @@ impl Study {
                 .last()
                 .filter(|_| !is_tree)
                 .unwrap_or(Record::ROOT),
+            opening_moves: analyst::opening_moves(&record, None),
+            played_out: None,
             record,
             collection: (games, place),
             signed: None,
@@ -109,28 +117,35 @@ impl Study {
         chosen.unwrap_or_else(|| through(self.node))
     }
 
+    /// The record as it is saved and exported.
+    pub(super) fn own_record(&self) -> Record {
+        let mut record = self.record.clone();
+        self.played_out.into_iter().for_each(|start| record.remove(start));
+        record
+    }
+
     pub(super) fn act(&mut self, act: StudyAct) {
         let was_playing = self.plays_at.take().is_some();
         match act {
             StudyAct::Show(tab) => {
-                if tab == Tab::Review {
-                    self.reviewed = Some(analyst::reviewed_nodes(&self.record, self.line()));
+                let nodes = analyst::reviewed_nodes(&self.record, self.line());
+                let has_grown = self.played_out.is_none()
+                    && nodes.starts_with(self.reviewed.as_deref().unwrap_or_default());
+                // Coming back from a look at some variation keeps the review of the game.
+                if tab == Tab::Review && (self.tab == Tab::Review || has_grown) {
+                    if self.played_out.is_some_and(|start| nodes.contains(&start)) {
+                        self.played_out = None;
+                    }
+                    self.reviewed = Some(nodes);
                 }
                 self.tab = tab;
             }
             StudyAct::Go(node) => {
                 self.heading_for = self.reviewed.iter().flatten().last().copied();
                 self.node = node;
+                self.forget_played_out();
             }
-            StudyAct::PlayOut(from, points) => {
-                // The engine's line is no change of the player's, so it does not cause a save.
-                let unsaved_since = self.unsaved_since;
-                self.left_at = Some(std::mem::replace(&mut self.node, from));
-                points.into_iter().for_each(|point| self.play(Move::Place(point)));
-                self.heading_for = Some(std::mem::replace(&mut self.node, from));
-                self.unsaved_since = unsaved_since;
-                self.keep_playing(true);
-            }
+            StudyAct::PlayOut(from, points) => self.play_out(from, points),
             StudyAct::Step(by) => {
                 let (line, here) = (self.line(), self.record.path_to(self.node).len() - 1);
                 self.node = line[here.saturating_add_signed(by as isize).min(line.len() - 1)];
@@ -191,14 +206,38 @@ impl Study {
         self.plays_at = is_on.then(|| now() + Duration::from_millis(self.pace_ms.into()));
     }
 
+    fn play_out(&mut self, from: NodeId, points: Vec<Point>) {
+        self.left_at = Some(std::mem::replace(&mut self.node, from));
+        self.forget_played_out();
+        let mut end = from;
+        for action in points.into_iter().map(Move::Place) {
+            end = self.child_with(end, action).unwrap_or_else(|| {
+                let added = self.record.add(end, Some((self.record.position(end).to_move, action)));
+                self.played_out.get_or_insert(added);
+                added
+            });
+        }
+        self.heading_for = Some(end);
+        self.keep_playing(true);
+    }
+
+    fn forget_played_out(&mut self) {
+        let path = self.record.path_to(self.node);
+        if let Some(start) = self.played_out.take_if(|start| !path.contains(start)) {
+            self.record.remove(start);
+            self.heading_for.take_if(|end| self.record.path_to(*end).contains(&start));
+        }
+    }
+
+    fn child_with(&self, node: NodeId, action: Move) -> Option<NodeId> {
+        let mut children = self.record.children(node);
+        children.find(|&child| self.record.step(child).is_some_and(|(_, step)| step == action))
+    }
+
     /// Follows the variation with that move, or starts one.
     fn play(&mut self, action: Move) {
         let position = self.record.position(self.node);
-        let known = self
-            .record
-            .children(self.node)
-            .find(|&child| self.record.step(child).is_some_and(|(_, step)| step == action));
-        match known {
+        match self.child_with(self.node, action) {
             Some(child) => self.node = child,
             None if action.point().is_some_and(|point| position.board.get(point).is_some()) => {}
             None => self.edit(|study| {
@@ -208,6 +247,8 @@ impl Study {
     }
 
     fn edit(&mut self, change: impl FnOnce(&mut Self)) {
+        self.forget_played_out();
+        self.played_out = None;
         change(self);
         self.unsaved_since.get_or_insert(now());
     }

@@ -42,6 +42,14 @@ fn a_missed_four_three_is_played_out_to_five() {
 }
 
 #[test]
+fn an_overlooked_five_is_a_fault_even_if_the_win_remains() {
+    let review = review(Rule::Freestyle, "h8 a1 i8 a3 j8 a5 k8 a7 o15", &Stop::default()).unwrap();
+    let slip = &review.moves[8];
+    assert_eq!(slip.grade, Grade::Inaccuracy);
+    assert_eq!(slip.missed.as_ref().map(|win| win.decided_by), Some(Tactic::Five));
+}
+
+#[test]
 fn a_forbidden_move_loses_and_ends_the_review() {
     let review = review(Rule::Renju, "f8 g9 g8 i9 h9 j10 h10 e7 h8", &Stop::default()).unwrap();
     assert_eq!((review.moves[8].chances[1], review.losing_move()), (0.0, Some(8)));

@@ -40,7 +40,7 @@ pub(super) fn scene(state: &State, local: &LocalGame) -> Scene {
         let status = match local.computer() {
             None => tr!("To move"),
             Some(_) if is_persons_turn => tr!("Your move"),
-            Some(_) => when(state.coach.rival_fault().is_none(), tr!("Thinking…")),
+            Some(_) => when(fault(state, local).is_none(), tr!("Thinking…")),
         };
         let card = SeatCard {
             name: name(local, seat).into(),
@@ -120,7 +120,14 @@ fn result(state: &State, local: &LocalGame) -> Option<Block> {
 }
 
 fn fault(state: &State, local: &LocalGame) -> Option<Block> {
-    let title = words::engine_fault(local.computer_to_act()?, state.coach.rival_fault()?);
+    let opponent = local.computer_to_act()?;
+    if !state.may_use_engine() {
+        return Some(banner(
+            Tone::Plain,
+            tr!("The engine is off until your network game is over."),
+        ));
+    }
+    let title = words::engine_fault(opponent, state.coach.rival_fault()?);
     Some(banner(Tone::Bad, title).detail(tr!("The game is kept.")).buttons([
         button(
             tr!("Use Wuzi's engine"),

@@ -56,11 +56,7 @@ pub(super) fn scene(state: &State) -> Scene {
         chat: None,
         panel,
         // A review needs the room, and says as much itself.
-        banners: if study.tab == Tab::Review {
-            Vec::new()
-        } else {
-            banners(study, diagram.played == diagram.moves.len())
-        },
+        banners: if study.tab == Tab::Review { Vec::new() } else { banners(study) },
         is_ticking: study.plays_at.or(study.unsaved_since).is_some(),
         diagram,
     }
@@ -126,19 +122,19 @@ fn notes(state: &State) -> Vec<Block> {
     blocks
 }
 
-fn banners(study: &Study, is_at_end: bool) -> Vec<Block> {
-    let by_rules = study.record.position(study.node).end.map(|end| {
+fn banners(study: &Study) -> Vec<Block> {
+    let position = study.record.position(study.node);
+    let by_rules = position.end.map(|end| {
         let why = match end.verdict {
             Verdict::Five => tr!("Five in a row"),
             Verdict::Forbidden(foul) => tr!("Black played a forbidden move: {}", words::foul(foul)),
         };
         banner(Tone::Good, words::winner(Some(end.winner))).detail(why)
     });
-    let is_as_played = is_at_end && study.record == study.collection.0[0];
     let by_log = study
         .signed
         .as_deref()
-        .filter(|_| is_as_played)
+        .filter(|table| table.position.game.moves() == position.moves)
         .and_then(|table| remote_banners::result(table, None));
     let warnings = &study.record.warnings;
     let warning = warnings.first().map(|first| {

@@ -7,12 +7,15 @@ use wuzi_rules::Move;
 use wuzi_ui::Tone;
 
 use super::Diagram;
-use crate::window::{
-    blocks::{Block, banner, button, choices, graph, note, progress},
-    coach::{CoachAct, Reviewing},
-    state::State,
-    study::StudyAct,
-    words::{self, dotted},
+use crate::{
+    analyst,
+    window::{
+        blocks::{Block, banner, button, choices, graph, note, progress},
+        coach::{CoachAct, Reviewing},
+        state::State,
+        study::{StudyAct, Tab},
+        words::{self, dotted},
+    },
 };
 
 /// Also marks the grades in the list of moves, and a better move on the board.
@@ -36,6 +39,7 @@ pub(super) fn panel(state: &State, diagram: &mut Diagram) -> Vec<Block> {
         }
         Some(Reviewing::Done(review)) => review,
     };
+    let losing_move = analyst::losing_move(review, &study.record, nodes);
     let graded = || nodes.iter().copied().zip(&review.moves);
     let line = study.line().into_iter().filter(|&node| study.record.step(node).is_some());
     let shared = graded().zip(line).take_while(|((reviewed, _), shown)| reviewed == shown);
@@ -57,7 +61,7 @@ pub(super) fn panel(state: &State, diagram: &mut Diagram) -> Vec<Block> {
     });
     let mut blocks = vec![
         graph(tr!("Black's chance after each move"), bars),
-        jumps(review, nodes, diagram.played),
+        jumps(review, nodes, losing_move, diagram.played),
     ];
     match graded().position(|(node, _)| node == study.node) {
         Some(place) => {
@@ -67,19 +71,20 @@ pub(super) fn panel(state: &State, diagram: &mut Diagram) -> Vec<Block> {
                 .filter(|_| reviewed.grade > Grade::Good)
                 .into_iter()
                 .for_each(|point| diagram.suggest(point, ""));
-            blocks.push(verdict(state, reviewed, review.losing_move() == Some(place)));
+            blocks.push(verdict(state, reviewed, losing_move == Some(place)));
         }
         None if diagram.played == 0 => {}
         None => {
             let left = study.left_at.filter(|node| nodes.contains(node)).or(nodes.last().copied());
             let back = left.map(|node| button(tr!("Back to the game"), StudyAct::Go(node)));
-            blocks.push(banner(Tone::Plain, tr!("This is a variation")).buttons(back));
+            let anew = button(tr!("Review this line"), StudyAct::Show(Tab::Review));
+            blocks.push(banner(Tone::Plain, tr!("This is a variation")).buttons(back).button(anew));
         }
     }
     blocks
 }
 
-fn jumps(review: &Review, nodes: &[NodeId], played: usize) -> Block {
+fn jumps(review: &Review, nodes: &[NodeId], losing_move: Option<usize>, played: usize) -> Block {
     let faults =
         || (0..review.moves.len()).filter(|&place| review.moves[place].grade > Grade::Good);
     let jump = |label: String, place: Option<usize>| {
@@ -91,7 +96,7 @@ fn jumps(review: &Review, nodes: &[NodeId], played: usize) -> Block {
         [
             jump(tr!("‹ Error"), faults().rfind(|place| place + 1 < played))
                 .spoken(tr!("Previous error")),
-            jump(tr!("Losing move"), review.losing_move()),
+            jump(tr!("Losing move"), losing_move),
             jump(tr!("Error ›"), faults().find(|place| place + 1 > played))
                 .spoken(tr!("Next error")),
         ],
@@ -104,17 +109,19 @@ fn verdict(state: &State, reviewed: &Reviewed, lost_the_game: bool) -> Block {
     let opponent = words::colour(reviewed.colour.other());
     let why = match (reviewed.ignored, &reviewed.missed, &reviewed.allowed) {
         (Some(threat), ..) => Some(tr!("It leaves {} unanswered.", words::tactic(threat))),
-        (_, Some(win), _) => Some(tr!("It misses a forced win by {}.", words::forced_win(win))),
+        (_, Some(_), _) => None,
         (.., Some(win)) => {
             Some(tr!("It lets {} force a win by {}.", opponent, words::forced_win(win)))
         }
         _ => reviewed.made.map(|made| tr!("It makes {}.", words::tactic(made))),
     };
+    let missed = reviewed.missed.as_ref().map(words::forced_win);
+    let missed = missed.map(|win| tr!("It misses a forced win by {}.", win));
     let better = reviewed
         .better
         .filter(|_| is_fault)
         .map(|point| tr!("{} was better.", words::action(Move::Place(point))));
-    let sentences = [lost_the_game.then(|| tr!("This move lost the game.")), why, better];
+    let sentences = [lost_the_game.then(|| tr!("This move lost the game.")), missed, why, better];
     let [from, to] = reviewed.chances.map(words::percent);
     let title = dotted([
         words::action(reviewed.played),

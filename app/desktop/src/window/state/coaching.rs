@@ -29,11 +29,10 @@ impl State {
 
     pub(super) fn direct_coach(&mut self) {
         let (view, is_allowed) = (self.view.clone(), self.may_use_engine());
-        let local = view.local.as_ref().filter(|_| self.page == Page::Local);
+        let local = view.local.as_ref().filter(|_| is_allowed && self.page == Page::Local);
         self.coach.play(local).into_iter().for_each(|reply| self.client.send(reply));
-        self.coach.keep_hint_for(
-            local.filter(|local| is_allowed && local.end().is_none()).map(|local| local.game()),
-        );
+        self.coach
+            .keep_hint_for(local.filter(|local| local.end().is_none()).map(|local| local.game()));
 
         self.coach.employ(self.preferences.analyst.as_ref());
         let study = &self.study;
@@ -41,9 +40,9 @@ impl State {
         let is_open = is_live && study.record.position(study.node).end.is_none();
         self.coach.analyse(is_open.then(|| analyst::query_at(&study.record, study.node)));
 
-        let losing_move =
-            self.coach.review(is_allowed.then_some(study)).and_then(|review| review.losing_move());
         let nodes = study.reviewed.as_deref().unwrap_or_default();
+        let review = self.coach.review(is_allowed.then_some(study));
+        let losing_move = review.and_then(|done| analyst::losing_move(done, &study.record, nodes));
         // A player who has moved about meanwhile is left where they are.
         if let Some(&node) = losing_move.and_then(|place| nodes.get(place))
             && study.tab == Tab::Review

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use tr::tr;
-use wuzi_client::{ArchiveCommand, Contents, now};
+use wuzi_client::{ArchiveCommand, now};
 
 use super::State;
 use crate::{
@@ -41,14 +41,15 @@ impl State {
     }
 
     pub(super) fn review(&mut self) {
+        let signed = self.table().map(|table| Study::of(table.game.clone().into()));
         let local = || {
-            Some(Contents {
-                games: vec![self.view.local.as_ref()?.record(&self.view.settings.name)],
-                signed: None,
-            })
+            let local = self.view.local.as_ref()?;
+            let mut study = Study::within(vec![local.record(&self.view.settings.name)].into(), 0);
+            study.opening_moves = local.game().opening_moves();
+            Some(study)
         };
-        if let Some(contents) = self.table().map(|table| table.game.clone().into()).or_else(local) {
-            self.begin_study(Study::of(contents));
+        if let Some(study) = signed.or_else(local) {
+            self.begin_study(study);
             self.study.act(StudyAct::Show(Tab::Review));
         }
     }
@@ -60,8 +61,7 @@ impl State {
 
     pub(super) fn export(&mut self) -> Result<(), String> {
         let path = PathBuf::from(self.typed(Field::Path).trim());
-        let bytes =
-            export::bytes(&path, std::slice::from_ref(&self.study.record), Some(self.study.node));
+        let bytes = export::bytes(&path, &[self.study.own_record()], Some(self.study.node));
         let bytes = bytes.map_err(|error| match error {
             ExportError::Write(_) => {
                 tr!("That format cannot hold this game's passes or set-up stones. Use SGF.")
@@ -77,7 +77,7 @@ impl State {
         if self.study.unsaved_since.take().is_some() {
             self.client.send(ArchiveCommand::SaveAnalysis(
                 self.study.number,
-                self.study.record.clone().into(),
+                self.study.own_record().into(),
             ));
         }
     }
