@@ -16,6 +16,8 @@ pub(crate) const OUTSIDE_TIME: Duration = Duration::from_secs(2);
 /// Tells whoever started some thinking that there is news of it.
 pub(crate) type Wake = Arc<dyn Fn() + Send + Sync>;
 
+pub(crate) type Reply = Result<Option<Move>, EngineFault>;
+
 /// Clones are one player, which answers one question at a time.
 #[derive(Clone)]
 pub(crate) struct Computer {
@@ -39,12 +41,7 @@ impl Computer {
     }
 
     /// What the seat to act does, in no more than `allowance`. It means nothing once `stop` is raised.
-    pub(crate) fn choose(
-        &self,
-        game: &Game,
-        allowance: Duration,
-        stop: &Stop,
-    ) -> Result<Option<Move>, EngineFault> {
+    pub(crate) fn choose(&self, game: &Game, allowance: Duration, stop: &Stop) -> Reply {
         let level = match &self.opponent {
             Opponent::Level(level) => *level,
             // The protocol has no words for passing, or for most opening rules.

@@ -70,6 +70,32 @@ fn two_bots_play_two_games_and_report_the_same() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_bot_declines_a_board_that_its_engine_refuses() {
+    use std::io::{BufRead, BufReader};
+
+    let folder = tempfile::tempdir().unwrap();
+    let engine = folder.path().join("engine");
+    let script = "#!/bin/sh\nwhile read -r line; do case $line in
+        'START 15'|RESTART) echo OK;; START*) echo ERROR size;; BEGIN) echo 7,7;; esac; done";
+    // Written by a child: a file that this process held open could still be busy when it is run.
+    let write = r#"echo "$1" > "$0" && chmod +x "$0""#;
+    Command::new("sh").args(["-c", write]).arg(&engine).arg(script).status().unwrap();
+
+    let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let mut host =
+        on_loopback(&format!("bot --name h{port} --port {port}"), &folder.path().join("h"));
+    let mut host = host.arg("--engine").arg(engine).stderr(Stdio::piped()).spawn().unwrap();
+    let guest = format!("bot --challenge h{port} --connect 127.0.0.1:{port} --size 19");
+    let guest = on_loopback(&guest, &folder.path().join("g")).spawn().unwrap();
+    let complaint = BufReader::new(host.stderr.take().unwrap()).lines().next();
+    for mut bot in [host, guest] {
+        bot.kill().and_then(|()| bot.wait()).unwrap();
+    }
+    assert!(complaint.unwrap().unwrap().contains("a game is declined"));
+}
+
 #[test]
 fn verify_reports_a_valid_log() {
     let report = &lines(wuzi("verify --json").arg(LOG).output().unwrap())[0];

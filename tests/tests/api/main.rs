@@ -3,6 +3,7 @@
 mod accounts;
 mod operation;
 mod results;
+mod stored;
 mod tickets;
 
 use wuzi_client::{AccountClient, ApiError};

@@ -28,7 +28,7 @@ impl Default for Opponent {
 impl fmt::Display for Opponent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Level(level) => write!(f, "Wuzi level {level}"),
+            Self::Level(level) => write!(f, "Wuzi Lv.{level}"),
             Self::Program(path) => {
                 let name = path.file_stem().unwrap_or_default().to_string_lossy();
                 Name::fitted(name.strip_prefix("pbrain-").unwrap_or(&name)).fmt(f)

@@ -2,3 +2,4 @@ mod archive;
 mod front;
 mod links;
 mod profile;
+mod stored;

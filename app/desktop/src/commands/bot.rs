@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     cli::PlayerArgs,
-    computer::{Computer, Thinking},
+    computer::{Computer, Reply, Thinking},
 };
 
 /// How long to leave it after asking for a game, or acting in one, to no effect.
@@ -77,7 +77,7 @@ struct Seated {
     follower: Follower,
     /// The position last acted on, how, and when to try again if that has changed nothing.
     acted: Option<(Hash, std::mem::Discriminant<Act>, Time)>,
-    thinking: Option<Thinking<Hash, Result<Option<Move>, EngineFault>>>,
+    thinking: Option<Thinking<Hash, Reply>>,
 }
 
 struct Bot<'a> {

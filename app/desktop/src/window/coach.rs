@@ -14,7 +14,7 @@ use wuzi_rules::{Game, Move, Rule};
 use super::study::Study;
 use crate::{
     analyst::{self, Analyst, Live, REVIEW_NODES},
-    computer::{Computer, Thinking, Wake},
+    computer::{Computer, Reply, Thinking, Wake},
 };
 
 /// A reply that came at once would be on the board before the player's own stone had landed.
@@ -44,7 +44,7 @@ struct ReviewSubject {
 
 pub(super) struct Coach {
     wake: Wake,
-    reply: Option<Thinking<(Game, usize), Result<Option<Move>, EngineFault>>>,
+    reply: Option<Thinking<(Game, usize), Reply>>,
     hint: Option<Thinking<Game, Option<Move>>>,
     live: Option<Thinking<Query, Result<Live, EngineFault>>>,
     review: Option<Thinking<ReviewSubject, Reviewing>>,

@@ -176,7 +176,10 @@ impl Study {
                 study.record.remove(study.node);
                 study.node = study.record.parent(study.node).unwrap_or(Record::ROOT);
             }),
-            StudyAct::SetRule(rule) => self.record.info.rule = Some(rule),
+            StudyAct::SetRule(rule) => {
+                self.record.info.rule = Some(rule);
+                self.opening_moves = analyst::opening_moves(&self.record, None);
+            }
             StudyAct::ToggleNumbers => {
                 self.shows_numbers = !self.shows_numbers;
                 self.keep_playing(was_playing);

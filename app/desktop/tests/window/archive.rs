@@ -31,6 +31,15 @@ fn a_finished_game_is_replayed_by_buttons_keys_and_by_itself() {
 }
 
 #[test]
+fn the_review_of_a_record_with_no_rule_asks_for_one() {
+    let (_desk, window) = (desk(), Window::open("ada"));
+    paste(&window, "f8g9g8i9h9j10h10e7h8");
+    ["Review", "Renju"].into_iter().for_each(|label| window.click(label));
+    window.see("H8 · Blunder");
+    window.see_no("Which rule?");
+}
+
+#[test]
 fn variations_and_comments_are_kept_as_a_copy_and_exported() {
     let (_desk, window) = (desk(), Window::open("ada"));
     paste(&window, "h8i9j10");

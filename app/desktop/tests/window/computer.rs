@@ -56,6 +56,20 @@ fn a_review_finds_the_missed_win_plays_it_out_and_offers_another_try() {
 }
 
 #[test]
+fn a_win_that_was_only_shown_is_not_exported() {
+    let (_desk, window) = (desk(), Window::open("ada"));
+    window.click("Analyse");
+    play([&window; 2], "H8 H9 I8 I9 J8 O1");
+    ["Review", "Next error", "Show the win", "Last move", "More"]
+        .into_iter()
+        .for_each(|label| window.click(label));
+    let file = window.folder().join("game.txt");
+    window.enter("Export to", file.to_str().unwrap());
+    window.see("Saved as");
+    assert_eq!(std::fs::read_to_string(file).unwrap().trim(), "h8h9i8i9j8o1");
+}
+
+#[test]
 fn no_move_lost_a_drawn_game() {
     let (_desk, window) = (desk(), Window::open("ada"));
     window.click("Two players");

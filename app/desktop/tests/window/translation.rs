@@ -37,4 +37,7 @@ fn the_language_changes_at_once_and_is_remembered() {
     window.click("双人对弈");
     window.find("H8，空位");
     window.see("尚未落子");
+    window.click("返回");
+    window.click("我的棋谱");
+    window.see("0 局");
 }

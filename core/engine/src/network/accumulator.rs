@@ -56,14 +56,14 @@ impl Accumulator {
         let mut sums = vec![ZERO; CELLS];
         let mut total = [[0; WIDTH]; 2];
         for cell in size.points().map(Cell::from) {
-            for side in 0..2 {
+            for (side, total) in total.iter_mut().enumerate() {
                 let vectors = [0, 1, 2, 3].map(|direction| {
                     network.vectors[usize::from(patterns.of(lines.through(cell, direction))[side])]
                 });
                 for lane in 0..WIDTH {
                     let sum = vectors.iter().map(|vector| i16::from(vector[lane])).sum();
                     sums[cell.index()].0[side][lane] = sum;
-                    total[side][lane] += i32::from(sum.max(0));
+                    total[lane] += i32::from(sum.max(0));
                 }
             }
         }

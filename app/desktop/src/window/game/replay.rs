@@ -1,6 +1,6 @@
 use tr::tr;
-use wuzi_records::Score;
-use wuzi_rules::{Colour, Verdict};
+use wuzi_records::{Record, Score};
+use wuzi_rules::{Colour, Rule, Verdict};
 use wuzi_ui::{SeatCard, Tone};
 
 use super::{Diagram, Scene, live, remote_banners, review};
@@ -79,7 +79,19 @@ fn panel(state: &State, diagram: &mut Diagram) -> Vec<Block> {
         Tab::Engine => live::panel(state, diagram),
         Tab::Review => review::panel(state, diagram),
     };
-    [choices("", tabs)].into_iter().chain(content).collect()
+    [choices("", tabs)].into_iter().chain(rule_question(&state.study)).chain(content).collect()
+}
+
+/// Most Renju records name no rule, and the engine would then overlook forbidden moves.
+fn rule_question(study: &Study) -> Option<Block> {
+    let (games, place) = &study.collection;
+    let has_moves = games.get(*place)?.children(Record::ROOT).next().is_some();
+    let answer = |rule| button(words::rule(rule), StudyAct::SetRule(rule));
+    (has_moves && study.tab != Tab::Notes && study.record.info.rule.is_none()).then(|| {
+        note(tr!("Which rule?"))
+            .tone(Tone::Warning)
+            .buttons([Rule::Freestyle, Rule::Renju].map(answer))
+    })
 }
 
 fn notes(state: &State) -> Vec<Block> {

@@ -144,7 +144,7 @@ fn verdict(state: &State, reviewed: &Reviewed, lost_the_game: bool) -> Block {
         Grade::Blunder => Tone::Bad,
     };
     banner(tone, title)
-        .detail(sentences.into_iter().flatten().collect::<Vec<_>>().join(" "))
+        .detail(words::sentences(sentences.into_iter().flatten()))
         .buttons(win)
         .buttons(again)
 }

@@ -35,7 +35,7 @@ pub(super) fn page(state: &State) -> Vec<Block> {
         .filter(|game| !view.archive.deleted.contains(&GameRef::Signed(game.game)));
     blocks.extend(kept.take(RECENT_GAMES).map(signed_row));
     if view.finished.is_empty() {
-        blocks.push(note(tr!("Your finished games will be listed here.")));
+        blocks.push(note(tr!("Your finished network games will be listed here.")));
     }
     blocks
 }

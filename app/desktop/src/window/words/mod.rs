@@ -32,6 +32,11 @@ pub(super) fn dotted(parts: impl IntoIterator<Item = String>) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
 }
 
+/// Chinese puts no space after a full stop.
+pub(super) fn sentences(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().collect::<Vec<_>>().join(" ").replace("。 ", "。")
+}
+
 pub(super) fn when(condition: bool, text: String) -> String {
     if condition { text } else { String::new() }
 }

@@ -1,0 +1,48 @@
+//! A database that a released version made opens whole, and one from a later version not at all.
+
+use std::{fs, path::Path, process::Command};
+
+use wuzi_protocol::log::file;
+use wuzi_tests::{Player, Storage, credentials};
+
+use crate::Site;
+
+fn version_1() -> Storage {
+    let storage = Storage::sqlite();
+    for name in ["wuzi.db", "server.key"] {
+        fs::copy(Path::new("fixtures/v1-server").join(name), storage.folder().join(name)).unwrap();
+    }
+    storage
+}
+
+#[tokio::test]
+async fn a_version_1_database_keeps_its_passwords_ratings_and_games() {
+    let site = Site::start(version_1());
+    let session = site.api.log_in(&credentials("xiaoming", Player::PASSWORD)).await.unwrap();
+    let api = site.api.with_token(session.token);
+    let me = api.me().await.unwrap();
+    assert_eq!((me.rating, me.games), (1662, 1));
+    let [game] = &api.history(None).await.unwrap()[..] else { panic!("there is one game") };
+    let log = file::read(&api.download(game.game).await.unwrap()).unwrap();
+    assert_eq!(log.position().game.moves().len(), 9);
+    let newcomer = Player::register(&site.api, "cy").await;
+    assert_eq!(newcomer.api.take_ticket(&newcomer.request()).await.unwrap().number, 3);
+}
+
+#[tokio::test]
+async fn a_newer_database_is_refused_untouched() {
+    let storage = version_1();
+    sqlx::any::install_default_drivers();
+    let pool = sqlx::AnyPool::connect(&storage.database_url()).await.unwrap();
+    let migrate =
+        "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time)
+        VALUES (9999, 'later', TRUE, x'00', 0)";
+    sqlx::query(migrate).execute(&pool).await.unwrap();
+    pool.close().await;
+
+    let read = || fs::read(storage.folder().join("wuzi.db")).unwrap();
+    let before = read();
+    let output = storage.command(Command::new).args(["--listen", "127.0.0.1:0"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("from a newer wuzi-server"));
+    assert!(!output.status.success() && read() == before);
+}
