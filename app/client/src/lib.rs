@@ -1,5 +1,7 @@
 //! All that Wuzi does without a window. A front sends [`Command`]s and is handed [`Update`]s; the
-//! network and the disk are on a thread of their own.
+//! network and the disk are on a thread of their own. It serves this workspace alone, and is no
+//! public API.
+#![doc(hidden)]
 
 mod account;
 mod archive;

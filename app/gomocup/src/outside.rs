@@ -16,6 +16,8 @@ use crate::text;
 /// Time to load weights at the start, and to run over on a move.
 const START_PATIENCE: Duration = Duration::from_secs(15);
 const RESTART_PATIENCE: Duration = Duration::from_secs(1);
+/// Some engines ignore a command that comes right after their move, as if still thinking.
+const RESTART_PAUSE: Duration = Duration::from_millis(20);
 const MOVE_GRACE: Duration = Duration::from_secs(3);
 const END_PATIENCE: Duration = Duration::from_millis(200);
 const STOP_POLL: Duration = Duration::from_millis(10);
@@ -161,6 +163,7 @@ impl Process {
 
     /// Many engines add the stones of `BOARD` to those that they hold, and not all can clear them.
     fn restart(&self, stop: &Stop) -> bool {
+        std::thread::sleep(RESTART_PAUSE);
         self.send("RESTART".into());
         let is_answer = |line: &str| is_ready(line) || text::split(line).0 == "UNKNOWN";
         let answer = self.expect(is_answer, RESTART_PATIENCE, stop, &mut |_| {});

@@ -40,6 +40,7 @@ pub enum Effect {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DropReason {
     Silent,
     /// It flooded or sent rubbish: keep it away for a while.

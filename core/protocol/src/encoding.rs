@@ -3,6 +3,7 @@
 use serde::{Serialize, de::DeserializeOwned};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Malformed {
     #[error("it is larger than the limit")]
     Oversized,

@@ -5,6 +5,7 @@ use wuzi_rules::{Colour, Move, Point};
 use crate::{NodeId, Record, Score};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum WriteError {
     #[error("that format holds only alternating moves, and this game has set-up stones: use SGF")]
     NotAlternating,

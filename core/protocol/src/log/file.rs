@@ -13,6 +13,7 @@ const MAX_ITEM_BYTES: usize = 2048;
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum FileError {
     #[error("it does not start as a Wuzi game log does")]
     NotALog,

@@ -24,6 +24,7 @@ const MAX_STATEMENTS: usize = 64;
 
 /// Why an item was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Invalid {
     #[error("illegal move: {0}")]
     Illegal(#[from] Refusal),

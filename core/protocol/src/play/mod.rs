@@ -28,6 +28,7 @@ const LINK_ALLOWANCE: Duration = Duration::from_secs(3);
 
 /// What a player can do in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Act {
     Play(Move),
     Resign,

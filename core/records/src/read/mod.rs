@@ -21,6 +21,7 @@ const MAX_NODES: usize = 5_000_000;
 const MAX_NESTING: usize = 2_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum ReadError {
     #[error("it is empty")]
     Empty,

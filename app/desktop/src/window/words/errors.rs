@@ -212,7 +212,7 @@ pub(in crate::window) fn open_error(error: &OpenError) -> String {
         OpenError::Record(ReadError::TooLarge) => {
             tr!("That file is too large or too deeply nested.")
         }
-        OpenError::Record(ReadError::Xml(_)) | OpenError::Log(_) | OpenError::Io(_) => {
+        OpenError::Record(_) | OpenError::Log(_) | OpenError::Io(_) => {
             tr!("That file cannot be read: {}", error)
         }
     }
