@@ -58,7 +58,7 @@ impl Level {
             4 => search(Limits::nodes(200), 70),
             5 => search(Limits::nodes(1_300), 45),
             6 => search(Limits::nodes(9_000), 25),
-            7 => search(Limits::nodes(80_000), 15),
+            7 => search(Limits::nodes(42_000), 18),
             _ => search(Limits::time(TOP_LEVEL_TIME), 4),
         }
     }
