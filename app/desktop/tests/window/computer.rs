@@ -52,7 +52,10 @@ fn a_review_finds_the_missed_win_plays_it_out_and_offers_another_try() {
     window.click("Try again from here");
     window.see("Your move");
     window.click("H8, empty");
-    window.find("I8, white");
+    // Which reply is a matter of chance: this level can overlook a four.
+    window.see("Move 12: White");
+    window.see("11. H8");
+    window.find("A15, empty");
 }
 
 #[test]
