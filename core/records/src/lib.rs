@@ -8,6 +8,6 @@ mod write;
 
 pub use diagram::diagram;
 pub use position::{End, Position};
-pub use read::{MAX_FILE_BYTES, ReadError, read};
+pub use read::{MAX_FILE_BYTES, ReadError, parse, read};
 pub use record::{Fault, Info, NodeId, Notes, Record, Score, Warning};
 pub use write::{WriteError, move_string, psq, sgf};

@@ -1,7 +1,10 @@
+use encoding_rs::{
+    BIG5, EUC_KR, GBK, ISO_2022_JP, ISO_8859_2, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252,
+};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IteratorRandom};
 use wuzi_records::{
-    Fault, Info, ReadError, Record, Score, Warning, WriteError, diagram, move_string, psq, read,
-    sgf,
+    Fault, Info, ReadError, Record, Score, Warning, WriteError, diagram, move_string, parse, psq,
+    read, sgf,
 };
 use wuzi_rules::{Colour, Foul, Move, Rule, Size, Verdict};
 
@@ -26,6 +29,9 @@ fn samples() -> Vec<(Vec<u8>, &'static str)> {
         "h8i9j10",
         "My game\n\nblack H8, I9, J10\n",
         "1. h8 i9 2. j10",
+        "１．ｈ８　ｉ９ 2．j10",
+        "(;GM[4]PB[ada]);B[hh];W[ig]));B[jf])",
+        "{[C5][a][b][和棋];B(H,8);W(I,9);\nB（J，10）}",
         "\n(;SZ[15];B[hh];W[ig];B[jf];)",
         "(;GM[5]5A[g7，i9]PW[[club]name];B[hh](;W[ig];B[jf])(;)(;W[aa]))",
         "(;GaMe[1]C[all in one]B[hh]W[ig]B[jf])",
@@ -70,18 +76,27 @@ fn every_format_is_read_however_its_text_was_saved() {
 #[test]
 fn names_and_comments_are_readable_whatever_charset_is_claimed() {
     // In GBK, 乗 ends in a backslash and 乚 in a closing bracket. In Shift-JIS, 表 ends in a backslash.
-    for (encoding, name) in [
-        (encoding_rs::GBK, "黑方选手乗乚"),
-        (encoding_rs::SHIFT_JIS, "これは連珠の名人戦の表"),
-        (encoding_rs::GBK, "★I wrote these notes for the club. ".repeat(12).trim()),
-        (encoding_rs::WINDOWS_1251, "Владимир Сушков против Павла"),
-        (encoding_rs::UTF_8, "小明"),
+    for (claim, encoding, name) in [
+        ("", GBK, "黑方选手乗乚"),
+        ("", GBK, "小明"),
+        ("CA[UTF-8]", GBK, "★I wrote these notes for the club. ".repeat(12).trim()),
+        ("CA[nonsense]", GBK, "小明"),
+        ("CA[gb2312]", UTF_8, "小明"),
+        ("CA[UTF-16]", UTF_8, "小明"),
+        ("CA[ISO-8859-1]", WINDOWS_1252, "Anaïs"),
+        ("FF[4] ca [ iso-8859-2 ]", ISO_8859_2, "Łukasz"),
+        ("CA[Shift_JIS]", SHIFT_JIS, "名人の表"),
+        ("CA[ISO-2022-JP]", ISO_2022_JP, "名人の表"),
+        ("CA[Big5]", BIG5, "連珠"),
+        ("CA[EUC-KR]", EUC_KR, "오목"),
+        ("CA[windows-1251]", WINDOWS_1251, "Павел"),
     ] {
-        let record =
-            one(encoding.encode(&format!("(;CA[gb2312]PB[{name}];B[hh]C[{name}])")).0, "sgf");
+        let record = one(encoding.encode(&format!("(;PB[{name}]{claim};B[hh]C[{name}])")).0, "sgf");
         assert_eq!((&*record.info.black, &*moves(&record)), (name, "h8"));
     }
-    let comment = encoding_rs::GBK.encode("花月\u{8}黑棋必胜\0").0;
+    let latin = RIF.replace("version=\"1.0\"", "version=\"1.0\" encoding='ISO-8859-1'");
+    assert_eq!(one(WINDOWS_1252.encode(&latin).0, "rif").info.black, "Ann & Õis");
+    let comment = GBK.encode("花月\u{8}黑棋必胜\0").0;
     let record = one([b"\x78\x49\x00\x01", &*comment, b"A\0"].concat(), "lib");
     assert_eq!(
         record.notes(record.children(Record::ROOT).next().unwrap()).unwrap().comment,
@@ -91,6 +106,68 @@ fn names_and_comments_are_readable_whatever_charset_is_claimed() {
         record.notes(Record::ROOT).unwrap().labels,
         [(Size::default().centre(), "A".into())]
     );
+}
+
+fn games(text: &str) -> Vec<String> {
+    let games = read(text.as_bytes(), "txt", None).unwrap();
+    assert!(games.iter().all(|game| game.warnings.is_empty()), "{text}");
+    games.iter().map(moves).collect()
+}
+
+#[test]
+fn a_list_is_one_game_however_it_is_numbered_spaced_or_broken() {
+    for text in [
+        "1. h8 i9\n2. h9 i8\n3. h10 h7\n",
+        "Club night\n1.h8 i9\n\nA quiet reply follows\n2.h9 i8\n\n3.h10 h7 1-0",
+        "1 h8\n2 i9\n3 h9\n4 i8\n5 h10\n6 h7",
+        "1) h8, i9\n2) h9, i8\n3) h10, h7",
+        "1. h8\n1... i9\n2. h9\n2... i8\n3. h10\n3... h7",
+        "1. h8 i9 2. h9\ni8 3.\nh10 h7",
+        "1.\nh8 i9\n2.\nh9 i8\n3.\nh10 h7",
+        "1. h8 i9 h9 i8\n5. h10 h7",
+        "1 - h8-i9\n2 - h9-i8\n3 - h10-h7",
+        "黑1：H8　白2：I9\n黑3：H9　白4：I8\n黑5：H10　白6：H7",
+        "1、h8 i9\n2、h9 i8\n3、h10 h7",
+        "h8\ni9\nh9\ni8\nh10\nh7",
+        "h8i9\n\nh9i8\n\nh10h7",
+        "h8 i9 h9\ni8\nh10 h7",
+    ] {
+        assert_eq!(games(text), ["h8 i9 h9 i8 h10 h7"], "{text}");
+    }
+    let typo = read(b"1. h8 i9\n2. z99 i8\n3. h10 h7", "txt", None).unwrap();
+    assert_eq!((typo.len(), &*moves(&typo[0]), typo[0].warnings[0].number), (1, "h8 i9", 3));
+}
+
+#[test]
+fn a_list_of_games_is_not_taken_for_one() {
+    for (text, second) in [
+        ("h8i9j10\nh8h9h10", "h8 h9 h10"),
+        ("h8i9j10\ng7f6e5", "g7 f6 e5"),
+        ("h8 i9 j10\ng7 i9 e5", "g7 i9 e5"),
+        ("h8 i9 j10\na1 a2 a3", "a1 a2 a3"),
+        ("1. h8 i9 j10\n2. h8 h9 h10", "h8 h9 h10"),
+        ("1. h8 i9\n2. j10\n1. g7 g8\n2. g9", "g7 g8 g9"),
+        ("h8\ni9\nj10\n\nh8\nh9\nh10", "h8 h9 h10"),
+        ("black h8 i9 j10\nwhite g7 g8 g9", "g7 g8 g9"),
+    ] {
+        assert_eq!(games(text), ["h8 i9 j10", second], "{text}");
+    }
+    assert_eq!(games("(;;B[hh])\n; the next is short\n(;;B[aa])"), ["h8", "a15"]);
+}
+
+#[test]
+fn the_limit_that_was_passed_is_named() {
+    for (text, limit) in [
+        ("(;".repeat(3000), "2000 levels"),
+        ("a1\n".repeat(1_000_001), "1000000 games"),
+        (format!("(;SZ[20]AB{})", "[aa:tt]".repeat(12_501)), "5000000 nodes"),
+        (" ".repeat((128 << 20) + 1), "128 MiB"),
+    ] {
+        assert!(
+            parse(text.as_bytes(), "", None).unwrap_err().to_string().ends_with(limit),
+            "{limit}"
+        );
+    }
 }
 
 #[test]

@@ -30,7 +30,7 @@ pub fn read_games(path: &Path, size: Option<Size>) -> Result<Contents, OpenError
     match file::read(&bytes) {
         Err(file::FileError::NotALog) => {
             let extension = path.extension().unwrap_or_default().to_string_lossy();
-            Ok(Contents { games: wuzi_records::read(&bytes, &extension, size)?, signed: None })
+            Ok(Contents { games: wuzi_records::parse(&bytes, &extension, size)?, signed: None })
         }
         log => Ok(Contents::from(TableView::of(&log?))),
     }
@@ -42,7 +42,7 @@ pub(crate) fn read_text(text: &str) -> Result<Contents, OpenError> {
     if path.is_file() {
         return read_games(path, None);
     }
-    Ok(Contents { games: wuzi_records::read(text.as_bytes(), "", None)?, signed: None })
+    Ok(Contents { games: wuzi_records::parse(text.as_bytes(), "", None)?, signed: None })
 }
 
 impl From<TableView> for Contents {

@@ -2,7 +2,7 @@
 
 use wuzi_rules::{Colour, Move, Rule, Size};
 
-use super::{Games, MAX_NODES, ReadError, from_top, guess_encoding};
+use super::{Games, MAX_NODES, ReadError, charset, from_top};
 use crate::{Info, NodeId, Record};
 
 pub(super) const RENLIB_MAGIC: &[u8] = b"\xffRenLib\xff";
@@ -31,7 +31,7 @@ pub(super) fn renlib(bytes: &[u8]) -> Games {
     let mut record = Record::new(size, Info { rule: Some(Rule::Renju), ..Info::default() });
     let mut pairs = bytes.as_chunks::<2>().0;
     if pairs.len() > 4 * MAX_NODES {
-        return Err(ReadError::TooLarge);
+        return Err(ReadError::TooManyNodes(MAX_NODES));
     }
     // Where the next node hangs, if its line is sound, and how many moves lead there.
     let (mut at, mut branches) = ((Some(Record::ROOT), 0), Vec::new());
@@ -78,7 +78,7 @@ pub(super) fn renlib(bytes: &[u8]) -> Games {
     }
     texts.retain(|(.., text)| !text.is_empty());
     let encoding =
-        guess_encoding(&texts.iter().map(|(.., text)| *text).collect::<Vec<_>>().join(&b' '));
+        charset::detect(&texts.iter().map(|(.., text)| *text).collect::<Vec<_>>().join(&b' '));
     for (node, point, text) in texts {
         // Byte 8 divides a comment's title from its body.
         let text =

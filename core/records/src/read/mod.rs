@@ -1,14 +1,15 @@
 //! Tells a file's format and reads it.
 
 mod binary;
+mod charset;
+mod contest;
+mod lists;
 mod numbers;
 mod playok;
 mod rif;
 mod sgf;
 mod strings;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, SHIFT_JIS, WINDOWS_1251};
 use wuzi_rules::{Move, Point, Rule, Size};
 
 use crate::Record;
@@ -33,23 +34,38 @@ pub enum ReadError {
     OtherGame(u32),
     #[error("its board is {0:?}, and Wuzi's are square, with 9 to 20 lines")]
     BoardSize(String),
-    #[error(
-        "it is past a limit: 128 MiB, {MAX_GAMES} games, {MAX_NODES} nodes in a game, or variations {MAX_NESTING} deep"
-    )]
+    #[error("it is too large")]
     TooLarge,
     #[error("its XML is damaged: {0}")]
     Xml(String),
+    #[error("it is past the limit of {} MiB", .0 >> 20)]
+    TooManyBytes(usize),
+    #[error("it is past the limit of {0} games")]
+    TooManyGames(usize),
+    #[error("a game in it is past the limit of {0} nodes")]
+    TooManyNodes(usize),
+    #[error("its variations are nested past the limit of {0} levels")]
+    TooDeep(usize),
 }
 
 type Games = Result<Vec<Record>, ReadError>;
 
+/// As [`parse`], except that every limit that is passed gives [`ReadError::TooLarge`].
+pub fn read(bytes: &[u8], extension: &str, size: Option<Size>) -> Games {
+    use ReadError::*;
+    parse(bytes, extension, size).map_err(|error| match error {
+        TooManyBytes(_) | TooManyGames(_) | TooManyNodes(_) | TooDeep(_) => TooLarge,
+        other => other,
+    })
+}
+
 /// Goes by the content, and by `extension` only for the two formats that bear no mark. `size` is for
 /// files that give none.
-pub fn read(bytes: &[u8], extension: &str, size: Option<Size>) -> Games {
+pub fn parse(bytes: &[u8], extension: &str, size: Option<Size>) -> Games {
     let is = |wanted: &str| extension.eq_ignore_ascii_case(wanted);
     let mut games = match bytes {
         [] => Err(ReadError::Empty),
-        _ if bytes.len() > MAX_FILE_BYTES => Err(ReadError::TooLarge),
+        _ if bytes.len() > MAX_FILE_BYTES => Err(ReadError::TooManyBytes(MAX_FILE_BYTES)),
         _ if bytes.starts_with(binary::RENLIB_MAGIC) => {
             binary::renlib(bytes.get(20..).unwrap_or_default())
         }
@@ -64,13 +80,7 @@ pub fn read(bytes: &[u8], extension: &str, size: Option<Size>) -> Games {
 }
 
 fn read_text(bytes: &[u8], size: Option<Size>) -> Games {
-    // XML is UTF-8 even where a few of its bytes are broken.
-    let encoding = if bytes.trim_ascii_start().starts_with(b"<") {
-        encoding_rs::UTF_8
-    } else {
-        guess_encoding(bytes)
-    };
-    let text = encoding.decode(bytes).0;
+    let text = charset::of_text(bytes).decode(bytes).0;
     let text = if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n").into()
     } else {
@@ -86,29 +96,15 @@ fn read_text(bytes: &[u8], size: Option<Size>) -> Games {
     } else if text.starts_with('[') {
         playok::read(text)
     } else if text.starts_with('{') {
-        strings::contest(text)
+        contest::read(text)
     } else {
-        numbers::read(text).unwrap_or_else(|| strings::read(text, size))
+        numbers::read(text).unwrap_or_else(|| lists::read(text, size))
     }
-}
-
-/// What files declare is wrong too often to be asked.
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    const SAMPLE_BYTES: usize = 256 * 1024;
-    const SHORT_TEXT_BYTES: usize = 16;
-    let ascii = Encoding::ascii_valid_up_to(bytes);
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let sample = &bytes[ascii.saturating_sub(2)..];
-    detector.feed(&sample[..sample.len().min(SAMPLE_BYTES)], sample.len() <= SAMPLE_BYTES);
-    // Chinese is expected, since a few characters of it, or many among English, pass for other things.
-    let is_short = sample.iter().filter(|byte| !byte.is_ascii()).nth(SHORT_TEXT_BYTES).is_none();
-    let is_other = [SHIFT_JIS, WINDOWS_1251].contains(&detector.guess(None, Utf8Detection::Allow));
-    detector.guess((is_short || !is_other).then_some(b"cn"), Utf8Detection::Allow)
 }
 
 fn push(games: &mut Vec<Record>, game: Record) -> Result<(), ReadError> {
     games.push(game);
-    if games.len() > MAX_GAMES { Err(ReadError::TooLarge) } else { Ok(()) }
+    if games.len() > MAX_GAMES { Err(ReadError::TooManyGames(MAX_GAMES)) } else { Ok(()) }
 }
 
 /// A stone by its column and its row from the top, both from zero.

@@ -38,6 +38,14 @@ fn ends_value(rest: &str) -> bool {
 }
 
 impl<'a> Tokens<'a> {
+    /// Whether a game's closing bracket came too early, since moves follow outside any game.
+    fn goes_on(&mut self) -> bool {
+        self.rest = self.rest.trim_start_matches(|c: char| c == ')' || c.is_whitespace());
+        let mut outside =
+            self.clone().take_while(|token| !matches!(token, Token::Open | Token::Close));
+        outside.any(|token| matches!(token, Token::Value(name, _) if matches!(&short_name(name), b"B " | b"W ")))
+    }
+
     /// Brackets inside a value are often left unescaped, as in `PW[[club]name]`.
     fn value(&mut self) -> &'a str {
         let (text, mut is_escaped, mut has_bracket) = (self.rest, false, false);
@@ -175,10 +183,14 @@ fn game(tokens: &mut Tokens, size: Option<Size>) -> Result<Record, ReadError> {
         copyright: String::new(),
     };
     let mut branches = Vec::new();
-    for token in tokens {
+    while let Some(token) = tokens.next() {
         match token {
             Token::Open => branches.push(reader.at),
-            Token::Close if branches.is_empty() => break,
+            Token::Close if branches.is_empty() => {
+                if !tokens.goes_on() {
+                    break;
+                }
+            }
             Token::Close => {
                 let fork = branches.pop().unwrap_or(at);
                 // An empty variation still counts: if it comes first, the main line ends there.
@@ -190,8 +202,11 @@ fn game(tokens: &mut Tokens, size: Option<Size>) -> Result<Record, ReadError> {
             Token::Node => reader.at.is_fresh = true,
             Token::Value(name, value) => reader.property(short_name(name), value),
         }
-        if branches.len() > MAX_NESTING || reader.nodes > MAX_NODES {
-            return Err(ReadError::TooLarge);
+        if branches.len() > MAX_NESTING {
+            return Err(ReadError::TooDeep(MAX_NESTING));
+        }
+        if reader.nodes > MAX_NODES {
+            return Err(ReadError::TooManyNodes(MAX_NODES));
         }
     }
     if reader.record.info.event.is_empty() {
