@@ -51,6 +51,10 @@ pub(crate) fn write_rule(rule: Rule) -> i64 {
 }
 
 pub(crate) fn read_rule(mask: i64) -> Rule {
+    // Yixin's number for Renju. In a mask it asks for a continuous game, which Wuzi does not play.
+    if mask == 2 {
+        return Rule::Renju;
+    }
     RULE_BITS.iter().find(|(_, bit)| mask & bit != 0).map_or(Rule::Freestyle, |(rule, _)| *rule)
 }
 

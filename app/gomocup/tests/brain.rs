@@ -34,9 +34,31 @@ fn check(script: &str, beginnings: &[&str]) {
 #[test]
 fn it_answers_each_command_once_and_info_never() {
     check(
-        "INFO timeout_turn 0;ABOUT;start 20;;BEGIN;TAKEBACK 10,9;RESTART;YXBOARD;RECTSTART 9,9;END;BEGIN;",
+        "INFO timeout_turn 0;ABOUT;start 20;;BEGIN;TAKEBACK 10,9;RESTART;PLAY 1,1;RECTSTART 9,9;END;BEGIN;",
         &["name=\"Wuzi\"", "OK", "10,9", "OK", "OK", "UNKNOWN", "OK"],
     );
+}
+
+#[test]
+fn it_plays_in_yixin_board() {
+    let two_twos = "5,7,1;0,0,2;6,7,1;0,2,2;7,5,1;0,4,2;7,6,1;0,6,2;done;yxshowforbid";
+    check(
+        &format!(
+            "yxshowinfo;START 15 15;yxhashclear;yxboard;{two_twos};INFO rule 2;yxshowforbid;start 15 20;"
+        ),
+        &["OK", "FORBID .", "FORBID 0707.", "ERROR"],
+    );
+    let four = "0,0,1;5,9,2;1,0,1;5,10,2;2,0,1;5,12,2;3,0,1;";
+    check(&format!("start 15 15;yxboard;{four}done;turn 9,9;"), &["OK", "4,0"]);
+}
+
+#[test]
+fn yxstop_ends_only_the_search_that_is_under_way() {
+    let endless = "INFO max_node -1\nINFO timeout_turn 100000000\nstart 15 15\nturn 7,7\nyxstop\n";
+    let lines = lines(format!("{endless}INFO max_node 3000\nstart 15 15\nturn 7,7\n").as_bytes());
+    let answers: Vec<_> = lines.iter().filter(|line| !line.starts_with("MESSAGE ")).collect();
+    assert!(answers.len() == 4 && answers[1].contains(','), "{lines:?}");
+    assert!(lines[lines.len() - 2].contains("nodes 3000,"), "{lines:?}");
 }
 
 #[test]

@@ -11,13 +11,16 @@ use std::{
 use clap::Parser;
 use settings::Settings;
 use wuzi_engine::{Analysis, Engine, Level, Options, Query, Stop, Style};
-use wuzi_rules::{Board, Choice, Colour, Game, Move, Opening, Point, Setup, Size};
+use wuzi_rules::{Board, Choice, Colour, Game, Move, Opening, Point, Setup, Size, Verdict};
 
 use crate::text;
 
 /// An `END` this soon after the line before is part of a script, which gets all its answers.
 const SCRIPT_GAP: Duration = Duration::from_millis(20);
 const MAX_QUEUED_LINES: usize = 1024;
+/// Yixin-Board sends these unasked, and expects no answer.
+const UNANSWERED: [&str; 5] =
+    ["YXSTOP", "YXSHOWINFO", "YXHASHCLEAR", "YXBLOCKRESET", "YXBLOCKPATHRESET"];
 
 /// Wuzi's Gomoku engine. It speaks the Gomocup protocol on standard input and output.
 #[derive(Parser)]
@@ -45,7 +48,8 @@ struct Brain {
     /// In the order of play, each with whether it is the brain's own.
     stones: Vec<(Point, bool)>,
     asked_at: Instant,
-    ended: Stop,
+    /// Raised when the manager wants this answer at once.
+    stop: Stop,
 }
 
 /// Answers commands until `END` or the end of the input.
@@ -57,13 +61,17 @@ pub fn serve(
     let (ended, (sender, lines)) = (Stop::default(), mpsc::sync_channel(MAX_QUEUED_LINES));
     let interrupt = ended.clone();
     std::thread::Builder::new().spawn(move || {
-        let mut last = Instant::now();
+        let (mut last, mut stop) = (Instant::now(), Stop::default());
         text::lines(input).try_for_each(|line| {
-            if line.eq_ignore_ascii_case("END") && last.elapsed() > SCRIPT_GAP {
+            let is_end = line.eq_ignore_ascii_case("END") && last.elapsed() > SCRIPT_GAP;
+            if is_end {
                 interrupt.raise();
             }
+            if is_end || line.eq_ignore_ascii_case("YXSTOP") {
+                std::mem::take(&mut stop).raise();
+            }
             last = Instant::now();
-            sender.send(line)
+            sender.send((line, stop.clone()))
         })
     })?;
     let mut brain = Brain {
@@ -74,9 +82,9 @@ pub fn serve(
         size: None,
         stones: Vec::new(),
         asked_at: Instant::now(),
-        ended,
+        stop: Stop::default(),
     };
-    while let Ok(line) = lines.recv() {
+    while let Ok((line, stop)) = lines.recv() {
         let (command, rest) = text::split(&line);
         let mut list = Vec::new();
         match command.as_str() {
@@ -85,29 +93,33 @@ pub fn serve(
                 brain.settings.take(rest);
                 continue;
             }
-            "BOARD" | "SWAP2BOARD" => {
+            _ if UNANSWERED.contains(&&*command) => continue,
+            "BOARD" | "YXBOARD" | "SWAP2BOARD" => {
                 let Some(lines) = read_list(&lines) else { break };
                 list = lines;
             }
             _ => {}
         }
-        brain.asked_at = Instant::now();
+        (brain.asked_at, brain.stop) = (Instant::now(), stop);
         let answer = brain.answer(&command, rest, &list);
         brain.settings.charge(brain.asked_at.elapsed());
-        if brain.ended.is_raised() {
+        if ended.is_raised() {
             break;
         }
-        writeln!(output, "{}", answer.unwrap_or_else(|why| format!("ERROR {why}")))?;
-        output.flush()?;
+        let answer = answer.unwrap_or_else(|why| format!("ERROR {why}"));
+        if !answer.is_empty() {
+            writeln!(output, "{answer}")?;
+            output.flush()?;
+        }
     }
     Ok(())
 }
 
 /// The lines up to `DONE`, or nothing if the manager ends first.
-fn read_list(lines: &mpsc::Receiver<String>) -> Option<Vec<String>> {
+fn read_list(lines: &mpsc::Receiver<(String, Stop)>) -> Option<Vec<String>> {
     let mut list = Vec::new();
     loop {
-        let line = lines.recv().ok().filter(|line| !line.eq_ignore_ascii_case("END"))?;
+        let (line, _) = lines.recv().ok().filter(|(line, _)| !line.eq_ignore_ascii_case("END"))?;
         if line.eq_ignore_ascii_case("DONE") {
             return Some(list);
         } else if list.len() <= Size::MAX.area() {
@@ -136,13 +148,14 @@ impl Brain {
                 r#"name="Wuzi", version="{}", author="The Wuzi authors""#,
                 env!("CARGO_PKG_VERSION")
             )),
-            "START" => self.start(rest.parse::<Size>().map_err(|error| error.to_string())?),
-            "RECTSTART" => match rest.split_once(',') {
-                Some((width, height)) if width.trim() == height.trim() => {
-                    self.answer("START", width.trim(), list)
+            "START" | "RECTSTART" => {
+                let (width, height) =
+                    rest.split_once(',').or(rest.split_once(' ')).unwrap_or((rest, rest));
+                if width.trim() != height.trim() {
+                    return Err("the board must be square".into());
                 }
-                _ => Err("the board must be square".into()),
-            },
+                self.start(width.trim().parse::<Size>().map_err(|error| error.to_string())?)
+            }
             "RESTART" => self.start(self.size()?),
             "BEGIN" => self.play(),
             "TURN" => {
@@ -154,6 +167,12 @@ impl Brain {
                 self.stones = self.read_stones(list)?;
                 self.play()
             }
+            "YXBOARD" => {
+                self.stones = self.read_stones(list)?;
+                Ok(String::new())
+            }
+            "YXSHOWFORBID" => self.forbidden(),
+            "YXNBEST" => self.play(),
             "TAKEBACK" => {
                 let point = text::read_point(rest, self.size()?);
                 let place = self.stones.iter().position(|(stone, _)| Some(*stone) == point);
@@ -212,8 +231,8 @@ impl Brain {
         (engine, style.within(limits.time.unwrap_or_default() / parts))
     }
 
-    fn play(&mut self) -> Answer {
-        let size = self.size()?;
+    /// The board, and the colour that the brain has to move.
+    fn position(&self) -> Result<(Board, Colour), String> {
         let own = self.stones.iter().filter(|(_, is_own)| *is_own).count();
         let is_black = match (self.stones.len() - own).checked_sub(own) {
             Some(0) => true,
@@ -222,18 +241,36 @@ impl Brain {
             _ => self.stones[0].1,
         };
         let turn = if is_black { Colour::Black } else { Colour::White };
-        let mut board = Board::new(size);
+        let mut board = Board::new(self.size()?);
         for &(point, is_own) in &self.stones {
             board.set(point, Some(if is_own { turn } else { turn.other() }));
         }
+        Ok((board, turn))
+    }
+
+    /// Each point as two digits for either coordinate.
+    fn forbidden(&self) -> Answer {
+        let ((board, turn), size) = (self.position()?, self.size()?);
+        let is_foul = |&point: &Point| {
+            matches!(self.settings.rule.judge(&board, point, turn), Some(Verdict::Forbidden(_)))
+        };
+        let digits = |point: Point| format!("{:02}{:02}", point.column, size.get() - 1 - point.row);
+        Ok(format!(
+            "FORBID {}.",
+            board.empty_points().filter(is_foul).map(digits).collect::<String>()
+        ))
+    }
+
+    fn play(&mut self) -> Answer {
+        let ((board, turn), size) = (self.position()?, self.size()?);
         let mut query = Query::new(board.clone(), self.settings.rule, turn);
         query.last = self.stones.last().map(|(point, _)| *point);
-        let (ended, asked_at) = (self.ended.clone(), self.asked_at);
+        let (stop, asked_at) = (self.stop.clone(), self.asked_at);
         let (engine, style) = self.engine(1);
         // The protocol has no pass, so Black must move even if only fouls are left.
         let mut message = String::new();
         let point = engine
-            .best_point(query, style, &ended, |analysis| message = describe(analysis, asked_at))
+            .best_point(query, style, &stop, |analysis| message = describe(analysis, asked_at))
             .or(board.empty_points().next())
             .ok_or("the board is full")?;
         self.stones.push((point, true));
@@ -241,7 +278,7 @@ impl Brain {
     }
 
     fn swap2(&mut self, list: &[String]) -> Answer {
-        let (size, ended) = (self.size()?, self.ended.clone());
+        let (size, stop) = (self.size()?, self.stop.clone());
         if ![0, 3, 5].contains(&list.len()) {
             return Err("SWAP2BOARD takes 0, 3 or 5 stones".into());
         }
@@ -266,7 +303,7 @@ impl Brain {
         while game.seat_to_act() == seat {
             let (engine, style) = self.engine(steps_left.max(1));
             steps_left = steps_left.saturating_sub(1);
-            let action = engine.choose(&game, style, &ended).ok_or("the game is over")?;
+            let action = engine.choose(&game, style, &stop).ok_or("the game is over")?;
             game.play(action).map_err(|refusal| refusal.to_string())?;
             placed.extend(action.point().map(|point| text::write_point(point, size)));
         }
