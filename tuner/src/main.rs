@@ -94,6 +94,13 @@ enum Command {
     },
 }
 
+/// Hours of work may be in the old file, so it stays until the new one is whole.
+fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let draft = path.with_added_extension("new");
+    fs::write(&draft, bytes)?;
+    Ok(fs::rename(draft, path)?)
+}
+
 fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }
@@ -123,8 +130,8 @@ fn main() -> Result<()> {
                 false => Model::new(random),
             };
             fit::fit(&mut model, &games.concat(), epochs, rate, random);
-            fs::write(path, postcard::to_stdvec(&model)?)?;
-            Ok(fs::write(network, postcard::to_stdvec(&model.network())?)?)
+            replace(&path, &postcard::to_stdvec(&model)?)?;
+            replace(&network, &postcard::to_stdvec(&model.network())?)
         }
         Command::Level { level, pairs } => measure::level(level, pairs, random),
         Command::Tactics { file, defender, ms } => measure::tactics(
@@ -192,5 +199,5 @@ fn play(
         }
     }
     println!("{games} games, {positions} positions");
-    tune.map_or(Ok(()), |path| Ok(fs::write(path, serde_json::to_vec_pretty(&tuning)?)?))
+    tune.map_or(Ok(()), |path| replace(&path, &serde_json::to_vec_pretty(&tuning)?))
 }
