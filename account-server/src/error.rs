@@ -36,13 +36,26 @@ pub enum Error {
     BadLog(String),
     #[error("The server is too busy. Try again in a moment.")]
     Overloaded,
+    #[error("The server's disk is full. Try again later, or tell its operator.")]
+    DiskFull,
+    #[error("The server cannot use its database. Try again later, or tell its operator.")]
+    Database(#[source] sqlx::Error),
     #[error("Something went wrong on the server. Try again, or tell its operator.")]
     Internal(#[source] anyhow::Error),
 }
 
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
-        Self::internal(error)
+        use std::io::ErrorKind::{QuotaExceeded, StorageFull};
+        // SQLITE_FULL, and PostgreSQL's disk_full.
+        let is_full = match &error {
+            sqlx::Error::Database(refusal) => {
+                matches!(refusal.code().as_deref(), Some("13" | "53100"))
+            }
+            sqlx::Error::Io(failure) => matches!(failure.kind(), StorageFull | QuotaExceeded),
+            _ => false,
+        };
+        if is_full { Self::DiskFull } else { Self::Database(error) }
     }
 }
 
@@ -53,8 +66,13 @@ impl Error {
 
     /// The cause goes to the log, never to the player.
     pub fn log(&self) {
-        if let Self::Internal(cause) = self {
-            tracing::error!(cause = format!("{cause:#}"), "internal error");
+        match self {
+            Self::Internal(cause) => {
+                tracing::error!(cause = format!("{cause:#}"), "internal error")
+            }
+            Self::Database(cause) => tracing::error!(%cause, "database error"),
+            Self::DiskFull => tracing::error!("the disk is full"),
+            _ => {}
         }
     }
 }
@@ -76,6 +94,8 @@ impl IntoResponse for Error {
             Self::NotFound => (StatusCode::NOT_FOUND, "not_found"),
             Self::BadLog(_) => (StatusCode::UNPROCESSABLE_ENTITY, "bad_log"),
             Self::Overloaded => (StatusCode::SERVICE_UNAVAILABLE, "overloaded"),
+            Self::DiskFull => (StatusCode::SERVICE_UNAVAILABLE, "disk_full"),
+            Self::Database(_) => (StatusCode::SERVICE_UNAVAILABLE, "database"),
             Self::Internal(_) => (StatusCode::INTERNAL_SERVER_ERROR, "internal"),
         };
         let mut response =

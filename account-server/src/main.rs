@@ -5,7 +5,6 @@ mod error;
 mod http;
 mod metrics;
 mod passwords;
-mod referee;
 mod relay;
 mod serve;
 mod store;
@@ -20,7 +19,8 @@ use wuzi_protocol::{
     api::{Secret, Username},
 };
 
-fn now() -> Time {
+/// For dates alone. All else goes by [`store::Store::now`].
+fn wall_clock() -> Time {
     Time(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64)
 }
 
@@ -45,7 +45,8 @@ async fn main() -> ExitCode {
 }
 
 async fn operate(cli: &Cli, operation: &Operation) -> anyhow::Result<()> {
-    let store = store::Store::open(&cli.data, cli.database.as_deref()).await?;
+    let store =
+        store::Store::open(&cli.data, cli.database.as_deref(), store::IfMissing::Refuse).await?;
     let find = async |name: &Username| {
         let account = store.account_named(name).await?;
         account

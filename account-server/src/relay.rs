@@ -66,8 +66,13 @@ pub struct Relay {
 }
 
 impl Relay {
-    pub fn bind(server: &Identity, cli: &Cli, guests: &Guests) -> anyhow::Result<Self> {
-        let (ip, host) = (cli.relay_listen.unwrap_or(cli.listen.ip()), cli.public_address.clone());
+    pub fn bind(
+        server: &Identity,
+        cli: &Cli,
+        http_ip: IpAddr,
+        guests: &Guests,
+    ) -> anyhow::Result<Self> {
+        let (ip, host) = (cli.relay_listen.unwrap_or(http_ip), cli.public_address.clone());
         let port = match cli.relay_port {
             Some(port) => free_port(ip, port),
             None => free_port(ip, DEFAULT_PORT).or_else(|_| free_port(ip, 0)),
@@ -120,7 +125,9 @@ impl Relay {
         for host in [ip].into_iter().chain(also_v4).map(Multiaddr::from) {
             let quic = host.clone().with(Protocol::Udp(port)).with(Protocol::QuicV1);
             swarm.listen_on(host.with(Protocol::Tcp(port)))?;
-            swarm.listen_on(quic.clone())?;
+            if let Err(error) = swarm.listen_on(quic.clone()) {
+                tracing::warn!(?error, "the relay has no UDP, and takes TCP alone");
+            }
             // A reservation must name some address. Players dial the one that the API gives them.
             swarm.add_external_address(quic);
         }
@@ -157,5 +164,8 @@ impl Relay {
 /// libp2p would share a TCP port with another process silently, so it is tried first.
 fn free_port(ip: IpAddr, port: u16) -> std::io::Result<u16> {
     let port = TcpListener::bind((ip, port))?.local_addr()?.port();
-    UdpSocket::bind((ip, port)).map(|_| port)
+    match UdpSocket::bind((ip, port)) {
+        Err(error) if error.kind() == std::io::ErrorKind::AddrInUse => Err(error),
+        _ => Ok(port),
+    }
 }

@@ -3,7 +3,7 @@
 use std::{
     fs,
     io::{self, Write},
-    net::{IpAddr, SocketAddr},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     path::Path,
     sync::Arc,
     time::Duration,
@@ -25,7 +25,7 @@ use crate::{
     metrics::Metrics,
     passwords::Passwords,
     relay::{Guests, Relay},
-    store::Store,
+    store::{IfMissing, Store},
     sweeper,
 };
 
@@ -35,12 +35,12 @@ const HEADER_PATIENCE: Duration = Duration::from_secs(30);
 const BACKLOG: u32 = 4096;
 
 pub async fn run(cli: &Cli) -> anyhow::Result<()> {
-    let store = Store::open(&cli.data, cli.database.as_deref()).await?;
+    let store = Store::open(&cli.data, cli.database.as_deref(), IfMissing::Create).await?;
     let key_file = cli.data.join("server.key");
     let identity =
         load_key(&key_file).with_context(|| format!("cannot use {}", key_file.display()))?;
     ensure!(
-        store.start_up(identity.key()).await?,
+        store.claim(identity.key()).await?,
         "this database belongs to another key than {}: copy server.key from the first server's data folder",
         key_file.display()
     );
@@ -55,8 +55,13 @@ pub async fn run(cli: &Cli) -> anyhow::Result<()> {
     let listener =
         listen(cli.listen).with_context(|| format!("cannot listen on {}", cli.listen))?;
     let guests = Guests::default();
-    let relay = Relay::bind(&identity, cli, &guests)?;
+    let relay = Relay::bind(&identity, cli, listener.local_addr()?.ip(), &guests)?;
+    let bound = listener.local_addr()?;
+    // SQLite serves one process, which is the same one whatever its options have become.
+    let place = serde_json::json!([cli.public_address, bound, cli.relay_port]);
     let server = Arc::new(Server {
+        process: if store.is_shared() { place.to_string() } else { String::new() },
+        health: Default::default(),
         store,
         identity,
         guests,
@@ -67,7 +72,10 @@ pub async fn run(cli: &Cli) -> anyhow::Result<()> {
         pace: Default::default(),
         stopping: CancellationToken::new(),
     });
-    sweeper::tidy(&server).await?;
+    // With a full disk it still answers, and says so.
+    for result in [sweeper::beat(&server).await, sweeper::tidy(&server).await] {
+        result.unwrap_or_else(|error| error.log());
+    }
 
     let (handle, stopping) = (Handle::new(), server.stopping.clone());
     let stopper = handle.clone();
@@ -76,7 +84,7 @@ pub async fn run(cli: &Cli) -> anyhow::Result<()> {
         stopping.cancel();
         stopper.graceful_shutdown(Some(SHUTDOWN_PATIENCE));
     })?;
-    announce(cli, listener.local_addr()?, tls.is_some(), &server)?;
+    announce(cli, bound, tls.is_some(), &server)?;
     tokio::spawn(relay.run(server.metrics.circuits.clone()));
 
     let app = http::router(server.clone()).into_make_service_with_connect_info::<SocketAddr>();
@@ -102,7 +110,13 @@ pub async fn run(cli: &Cli) -> anyhow::Result<()> {
 }
 
 fn listen(address: SocketAddr) -> io::Result<std::net::TcpListener> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    let socket = match if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() } {
+        // Every address of a machine with no IPv6.
+        Err(_) if address.ip() == Ipv6Addr::UNSPECIFIED => {
+            return listen((Ipv4Addr::UNSPECIFIED, address.port()).into());
+        }
+        socket => socket?,
+    };
     // On Windows this would let another process take the port over.
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;
@@ -119,11 +133,12 @@ fn limit_headers(builder: &mut auto::Builder<TokioExecutor>) {
 
 fn announce(cli: &Cli, bound: SocketAddr, is_tls: bool, server: &Server) -> io::Result<()> {
     let outward = || {
-        let ips = if_addrs::get_if_addrs()
-            .unwrap_or_default()
-            .into_iter()
-            .map(|interface| interface.ip());
-        ips.filter(IpAddr::is_ipv4).min_by_key(IpAddr::is_loopback)
+        let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
+        let usable = interfaces.filter(|it| it.is_oper_up() && !it.is_link_local());
+        let ips = usable.map(|it| it.ip()).filter(|ip| ip.is_ipv4() || bound.is_ipv6());
+        // Containers' bridges are in 172.16/12, with this machine as their first host.
+        let is_bridge = |ip: &IpAddr| matches!(ip, IpAddr::V4(ip) if matches!(ip.octets(), [172, 16..32, _, 1]));
+        ips.min_by_key(|ip| (ip.is_loopback(), is_bridge(ip), ip.is_ipv6()))
     };
     let ip =
         Some(bound.ip()).filter(|ip| !ip.is_unspecified()).or_else(outward).unwrap_or(bound.ip());

@@ -1,41 +1,85 @@
 //! What happens because time has passed. Every process does all of it; doing it twice is harmless.
 
-use std::time::Duration;
+use std::{
+    sync::atomic::{AtomicU8, Ordering::Relaxed},
+    time::Duration,
+};
 
 use wuzi_protocol::Time;
 
-use crate::{error::Result, http::Server, now};
+use crate::{
+    error::{Error, Result},
+    http::Server,
+    store::Store,
+};
 
 const SECOND: Duration = Duration::from_secs(1);
 /// A logout or a ban reaches every relay within this long.
 const TIDY_EVERY: Duration = Duration::from_secs(30);
+/// A database behind a cut cable gives no error, only silence.
+const DATABASE_PATIENCE: Duration = Duration::from_secs(5);
+
+/// How the last heartbeat went, which is a write like any other.
+#[derive(Default)]
+pub struct Health(AtomicU8);
+
+impl Health {
+    const FINE: u8 = 0;
+    const DISK_FULL: u8 = 1;
+    const NO_WRITES: u8 = 2;
+
+    pub async fn check(&self, store: &Store) -> Result<()> {
+        promptly(store.check_health()).await?;
+        match self.0.load(Relaxed) {
+            Self::FINE => Ok(()),
+            Self::DISK_FULL => Err(Error::DiskFull),
+            _ => Err(sqlx::Error::Protocol("the last heartbeat was not written".into()).into()),
+        }
+    }
+
+    fn note(&self, heartbeat: &Result<()>) {
+        let state = match heartbeat {
+            Ok(()) => Self::FINE,
+            Err(Error::DiskFull) => Self::DISK_FULL,
+            Err(_) => Self::NO_WRITES,
+        };
+        self.0.store(state, Relaxed);
+    }
+}
 
 /// Never returns.
 pub async fn run(server: &Server) {
     let store = &server.store;
     tokio::join!(
         store.listen_to_other_processes(),
+        every(SECOND, || beat(server)),
         every(SECOND, || async {
-            store.heartbeat().await?;
-            server.guests.admit(store.relay_keys_since(now().before(3 * SECOND)).await?, now());
+            let keys = store.relay_keys_since(store.now().before(3 * SECOND)).await?;
+            server.guests.admit(keys, store.now());
             store.expire_tickets().await
         }),
-        every(SECOND, || async {
-            // After an outage of the database, this moves the start of everyone's absence.
-            store.heartbeat().await?;
-            store.review_matches(&server.identity).await
-        }),
+        every(SECOND, || store.review_matches(&server.identity)),
         every(TIDY_EVERY, || tidy(server)),
     );
 }
 
+pub async fn beat(server: &Server) -> Result<()> {
+    let result = promptly(server.store.heartbeat(&server.process)).await;
+    server.health.note(&result);
+    result
+}
+
 pub async fn tidy(server: &Server) -> Result<()> {
-    let began = now();
+    let began = server.store.now();
     server.store.forget_unwatched();
-    server.store.delete_expired().await?;
     server.guests.admit(server.store.relay_keys_since(Time::default()).await?, began);
+    server.store.delete_expired().await?;
     server.guests.dismiss_unconfirmed(began);
     Ok(())
+}
+
+async fn promptly(work: impl Future<Output = Result<()>>) -> Result<()> {
+    tokio::time::timeout(DATABASE_PATIENCE, work).await.map_err(|_| sqlx::Error::PoolTimedOut)?
 }
 
 async fn every<F: Future<Output = Result<()>>>(period: Duration, chore: impl Fn() -> F) {

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use axum::{Json, extract::State, http::StatusCode};
 use wuzi_protocol::api::{
     Confirmation, Credentials, Failure, PasswordChange, Secret, Session, Standing, Username,
@@ -103,7 +105,22 @@ impl Origin {
 
 impl Server {
     /// An unknown name is counted, timed and answered as a wrong password is.
+    ///
+    /// It is a task of its own, or a guesser could hang up before a slow answer and go uncounted.
     async fn check_password(
+        self: &Arc<Self>,
+        name: &str,
+        password: &Secret,
+        origin: &Origin,
+    ) -> Result<Account> {
+        let (server, name, password, origin) =
+            (self.clone(), name.to_owned(), password.clone(), Origin(origin.0));
+        let check =
+            tokio::spawn(async move { server.try_password(&name, &password, &origin).await });
+        check.await.map_err(Error::internal)?
+    }
+
+    async fn try_password(
         &self,
         name: &str,
         password: &Secret,
@@ -120,15 +137,18 @@ impl Server {
         let own = Limit { subject, attempts: GUESSES_PER_ACCOUNT };
         let limits: Vec<Limit> =
             origin.limit("guess", GUESSES_PER_ADDRESS).into_iter().chain([own]).collect();
+        let (slot, _turn) = self.passwords.turn_for(&name.folded()).await?;
         for limit in &limits {
-            self.store.attempt(limit).await?;
+            self.store.check(limit).await?;
         }
-        let hash = account.as_ref().map(|found| found.password_hash.clone());
-        let is_right = self.passwords.verify(password, hash).await?;
-        let account = account.filter(|_| is_right).ok_or(Error::WrongCredentials)?;
-        for limit in &limits {
-            self.store.forgive(limit).await?;
-        }
+        let hash = account.as_ref().map(|found| found.password_hash.as_str());
+        let is_right = slot.verify(password, hash).await?;
+        let Some(account) = account.filter(|_| is_right) else {
+            for limit in &limits {
+                self.store.attempt(limit).await?;
+            }
+            return Err(Error::WrongCredentials);
+        };
         if account.is_banned { Err(Error::Banned) } else { Ok(account) }
     }
 }

@@ -14,8 +14,8 @@ use axum::{
 use super::Server;
 use crate::{
     error::{Error, Result},
-    now,
     store::{AccountId, Login},
+    wall_clock,
 };
 
 /// Far above what a game needs, for each account in each process.
@@ -28,7 +28,7 @@ pub struct Pace(Mutex<(u64, HashMap<AccountId, u32>)>);
 impl Pace {
     fn check(&self, account: AccountId) -> Result<()> {
         let (second, counts) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if std::mem::replace(second, now().0 / 1000) != *second {
+        if std::mem::replace(second, wall_clock().0 / 1000) != *second {
             counts.clear();
         }
         let count = counts.entry(account).or_default();

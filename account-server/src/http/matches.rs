@@ -9,14 +9,15 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 use wuzi_protocol::{
     GameId,
-    api::{Failure, MatchRecord, MatchState},
+    api::{Failure, MatchRecord},
     log::file,
 };
+use wuzi_referee::{Appeal, MatchAnswer};
 
-use super::{Server, Shared};
+use super::Shared;
 use crate::{
     error::{Error, Result},
-    store::{AccountId, Login, Topic},
+    store::{Login, Topic},
 };
 
 #[derive(Deserialize, IntoParams)]
@@ -35,26 +36,14 @@ pub struct Known {
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Appeal {
-    /// The link is down or the opponent is overdue: pass items on and keep the clocks from now on.
+pub struct Asking {
+    /// The link is down or the opponent is overdue: pass items on, and count their absence and
+    /// their turn, until an upload says otherwise.
     #[serde(default)]
     referee: bool,
-}
-
-/// Counts a player as there until their poll ends, however it ends.
-struct Present<'a>(&'a Server, AccountId);
-
-impl<'a> Present<'a> {
-    fn from_now(server: &'a Server, account: AccountId) -> Self {
-        server.store.hear(account);
-        Self(server, account)
-    }
-}
-
-impl Drop for Present<'_> {
-    fn drop(&mut self) {
-        self.0.store.hear(self.1);
-    }
+    /// The opponent is thinking long: time their turn, until an upload says otherwise.
+    #[serde(default)]
+    clock: bool,
 }
 
 /// Your settled matches, newest first, fifty at a time
@@ -69,25 +58,34 @@ pub async fn history(
     server.store.history(login.account, paging.before.unwrap_or(i64::MAX)).await.map(Json)
 }
 
-/// Follow your match, which a minute without doing so forfeits
+/// Follow your match, which a minute without doing so forfeits once your opponent has asked for the referee
 #[utoipa::path(get, path = "/v1/matches/{game}", security(("token" = [])), params(("game" = String, Path), Known), responses(
-    (status = 200, body = MatchState), (status = 401, body = Failure), (status = 404, body = Failure),
+    (status = 200, body = MatchAnswer), (status = 401, body = Failure), (status = 404, body = Failure),
 ))]
 pub async fn follow(
     State(server): Shared,
     login: Login,
     Path(game): Path<GameId>,
     Query(known): Query<Known>,
-) -> Result<Json<MatchState>> {
-    let _present = Present::from_now(&server, login.account);
-    let is_news = |state: &MatchState| Some(state.revision) != known.revision;
-    server
-        .long_poll(Topic::Match(game), || server.store.match_state(game, login.account), is_news)
-        .await
+) -> Result<Json<MatchAnswer>> {
+    let (store, changes) = (&server.store, server.store.subscribe(Topic::Match(game)));
+    let read = || async { Ok(store.followed(game, login.account).await?.answer) };
+    store.hear(login.account);
+    let followed = store.followed(game, login.account).await?;
+    let (answer, next_hearing) =
+        match store.poll(game, &followed, known.revision, &server.identity).await {
+            Some(next_hearing) => (read().await?, next_hearing),
+            None => (followed.answer, None),
+        };
+    let longest = next_hearing.map(|at| at.since(store.now()));
+    let is_news = |answer: &MatchAnswer| Some(answer.state.revision) != known.revision;
+    server.hold(changes, answer, longest, read, is_news).await
 }
 
 /// Upload all that you hold of your match, as a .wuzi file
-#[utoipa::path(put, path = "/v1/matches/{game}/log", security(("token" = [])), params(("game" = String, Path), Appeal),
+///
+/// A match that a restored database has lost is taken back, with any ruling that the file holds.
+#[utoipa::path(put, path = "/v1/matches/{game}/log", security(("token" = [])), params(("game" = String, Path), Asking),
     request_body(content_type = "application/octet-stream"), responses(
     (status = 204), (status = 401, body = Failure), (status = 404, body = Failure), (status = 413, body = Failure), (status = 422, body = Failure),
 ))]
@@ -95,22 +93,23 @@ pub async fn upload(
     State(server): Shared,
     login: Login,
     Path(game): Path<GameId>,
-    Query(appeal): Query<Appeal>,
+    Query(asking): Query<Asking>,
     body: Bytes,
 ) -> Result<StatusCode> {
-    let seat = server.store.seat_in(game, login.account).await?;
-    server.store.hear(login.account);
+    let (store, seat) = (&server.store, server.store.seat_in(game, login.account).await?);
+    store.hear(login.account);
     let log =
         tokio::task::spawn_blocking(move || file::read(&body)).await.map_err(Error::internal)?;
-    let log = log.map_err(|why| Error::BadLog(why.to_string()))?;
-    if log.id() != game {
-        return Err(Error::BadLog("it is of another game".into()));
-    }
-    server
-        .store
-        .upload(seat, log, appeal.referee, &server.identity)
-        .await
-        .map(|()| StatusCode::NO_CONTENT)
+    let log = log.map_err(|why| why.to_string()).and_then(|log| {
+        if log.id() == game { Ok(log) } else { Err("it is of another game".into()) }
+    });
+    let (seat, log) = match (seat, log) {
+        (Some(seat), log) => (seat, log.map_err(Error::BadLog)?),
+        (None, Ok(log)) => (store.recover(&log, &login, server.identity.key()).await?, log),
+        (None, Err(_)) => return Err(Error::NotFound),
+    };
+    let appeal = Appeal::of(asking.referee, asking.clock);
+    store.upload(seat, &log, appeal, &server.identity).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 /// Download your match's log, with the ruling once there is one
@@ -122,6 +121,13 @@ pub async fn download(
     login: Login,
     Path(game): Path<GameId>,
 ) -> Result<impl IntoResponse> {
-    let log = server.store.match_state(game, login.account).await?.log.ok_or(Error::NotFound)?;
+    let log = server
+        .store
+        .followed(game, login.account)
+        .await?
+        .answer
+        .state
+        .log
+        .ok_or(Error::NotFound)?;
     Ok(([(CONTENT_DISPOSITION, format!("attachment; filename=\"{game}.wuzi\""))], log.0))
 }

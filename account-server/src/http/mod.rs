@@ -23,6 +23,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
+use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use utoipa::openapi::{
     Info, OpenApiBuilder,
@@ -30,24 +31,25 @@ use utoipa::openapi::{
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
 use wuzi_protocol::{Identity, api};
+use wuzi_referee::LONGEST_POLL;
 
 use crate::{
-    error::Result,
-    metrics::Metrics,
-    passwords::Passwords,
-    relay::Guests,
-    store::{Store, Topic},
+    error::Result, metrics::Metrics, passwords::Passwords, relay::Guests, store::Store,
+    sweeper::Health,
 };
 
 const MAX_JSON_BYTES: usize = 8 * 1024;
 /// About twice a log of 1,000 entries.
 const MAX_LOG_BYTES: usize = 256 * 1024;
 /// Of random length, or the polls that a restart made simultaneous would stay so.
-const LONG_POLL: std::ops::Range<Duration> = Duration::from_secs(6)..Duration::from_secs(10);
+const LONG_POLL: std::ops::Range<Duration> = Duration::from_secs(6)..LONGEST_POLL;
 const REQUEST_PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Server {
     pub store: Store,
+    /// Tells this process from others on the same database, and stays when it restarts.
+    pub process: String,
+    pub health: Health,
     pub identity: Identity,
     pub guests: Guests,
     pub relay: api::Relay,
@@ -129,28 +131,29 @@ async fn reshaped(response: Response) -> Response {
 }
 
 impl Server {
-    /// Answers as soon as what `read` gives is news, and otherwise after a while.
-    async fn long_poll<T, F>(
+    /// Answers a long poll as soon as `state` or a later reading is news, and otherwise after a
+    /// while, or after `longest`. `changes` must be older than `state`.
+    async fn hold<T, F>(
         &self,
-        topic: Topic,
+        mut changes: watch::Receiver<()>,
+        mut state: T,
+        longest: Option<Duration>,
         read: impl Fn() -> F,
         is_news: impl Fn(&T) -> bool,
     ) -> Result<Json<T>>
     where
         F: Future<Output = Result<T>>,
     {
-        let (mut changes, deadline) = (
-            self.store.subscribe(topic),
-            tokio::time::Instant::now() + rand::random_range(LONG_POLL),
-        );
+        let patience = rand::random_range(LONG_POLL).min(longest.unwrap_or(Duration::MAX));
+        let deadline = tokio::time::Instant::now() + patience;
         loop {
-            let state = read().await?;
             let changed = self
                 .stopping
                 .run_until_cancelled(tokio::time::timeout_at(deadline, changes.changed()));
             if is_news(&state) || !matches!(changed.await, Some(Ok(Ok(())))) {
                 return Ok(Json(state));
             }
+            state = read().await?;
         }
     }
 }

@@ -7,21 +7,21 @@ use axum::{
     response::{Html, IntoResponse},
 };
 use maud::{DOCTYPE, PreEscaped, html};
-use wuzi_protocol::api::Standing;
+use wuzi_protocol::api::{Failure, Standing};
 
 use super::Shared;
 use crate::error::{Error, Result};
 
-/// The fifty best rated players
+/// The fifty best rated players, with provisional ones after all others
 #[utoipa::path(get, path = "/v1/leaderboard", responses((status = 200, body = Vec<Standing>)))]
 pub async fn leaderboard(State(server): Shared) -> Result<Json<Vec<Standing>>> {
     server.store.leaderboard().await.map(Json)
 }
 
-/// Whether the server and its database answer
-#[utoipa::path(get, path = "/health", responses((status = 200)))]
+/// Whether the server can read and write its database
+#[utoipa::path(get, path = "/health", responses((status = 200), (status = 503, body = Failure)))]
 pub async fn health(State(server): Shared) -> Result<Json<serde_json::Value>> {
-    server.store.check_health().await.map(|()| Json(serde_json::json!({ "status": "ok" })))
+    server.health.check(&server.store).await.map(|()| Json(serde_json::json!({ "status": "ok" })))
 }
 
 /// Metrics for Prometheus
@@ -61,8 +61,11 @@ pub async fn page(State(server): Shared) -> Result<impl IntoResponse> {
                     table {
                         tr { th { "#" } th { (both("Player", "玩家")) } th { (both("Rating", "积分")) } th { (both("Games", "局数")) } }
                         @for (place, leader) in (1..).zip(&leaders) {
-                            tr { td { (place) } td { bdi { (leader.username) } } td { (leader.rating) @if leader.provisional { "?" } } td { (leader.games) } }
+                            tr { td { @if leader.provisional { "–" } @else { (place) } } td { bdi { (leader.username) } } td { (leader.rating) @if leader.provisional { "?" } } td { (leader.games) } }
                         }
+                    }
+                    @if leaders.iter().any(|leader| leader.provisional) {
+                        p { (both("A rating with ? is provisional, and has no rank yet.", "带 ? 的积分为暂定积分，暂不排名。")) }
                     }
                 }
             }

@@ -9,7 +9,6 @@ use wuzi_protocol::api::{Failure, Relay, RelayRequest, Ticket, TicketRequest, Ti
 use super::Shared;
 use crate::{
     error::{Error, Result},
-    now,
     store::{Login, Topic, Wish},
 };
 
@@ -30,8 +29,10 @@ pub async fn relay(
     login: Login,
     Json(body): Json<RelayRequest>,
 ) -> Result<Json<Relay>> {
-    server.store.seat_at_relay(&login, body.key, &server.relay).await?;
-    server.guests.admit([body.key], now());
+    // An app does not follow its match until this has been answered, so a full disk must not stop it.
+    let noted = server.store.seat_at_relay(&login, body.key, &server.relay).await;
+    noted.unwrap_or_else(|error| error.log());
+    server.guests.admit([body.key], server.store.now());
     Ok(Json(server.relay.clone()))
 }
 
@@ -83,9 +84,9 @@ pub async fn follow(
 ) -> Result<Json<Ticket>> {
     server.store.hear(login.account);
     let is_news = |ticket: &Ticket| !query.wait || ticket.state != TicketState::Waiting;
-    server
-        .long_poll(Topic::Ticket(number), || server.store.ticket(login.account, number), is_news)
-        .await
+    let changes = server.store.subscribe(Topic::Ticket(number));
+    let read = || server.store.ticket(login.account, number);
+    server.hold(changes, read().await?, None, read, is_news).await
 }
 
 /// Leave the queue

@@ -11,10 +11,7 @@ use wuzi_protocol::{
 };
 
 use super::{Store, Work, stamp};
-use crate::{
-    error::{Error, Result},
-    now,
-};
+use crate::error::{Error, Result};
 
 /// Counted from the last use, to within `RENEW_AFTER`.
 const SESSION_LIFE: Duration = Duration::from_secs(30 * 24 * 60 * 60);
@@ -138,7 +135,7 @@ impl Store {
         .execute(&mut *work.db)
         .await?;
         sqlx::query("INSERT INTO sessions (token_hash, account, address, expires_at) VALUES ($1, $2, $3, $4)")
-            .bind(token_hash(&token)).bind(account.id).bind(address).bind(stamp(now() + SESSION_LIFE))
+            .bind(token_hash(&token)).bind(account.id).bind(address).bind(stamp(self.now() + SESSION_LIFE))
             .execute(&mut *work.db)
             .await?;
         work.commit().await.map(|()| Secret(token))
@@ -156,13 +153,15 @@ impl Store {
              WHERE token_hash = $1 AND expires_at > $2",
         )
         .bind(&token_hash)
-        .bind(stamp(now()))
+        .bind(stamp(self.now()))
         .fetch_optional(&self.pool)
         .await?;
         let (account, username, expires_at) = row.ok_or(Error::NotLoggedIn)?;
-        if expires_at < stamp(now() + (SESSION_LIFE - RENEW_AFTER)) {
+        if expires_at < stamp(self.now() + (SESSION_LIFE - RENEW_AFTER)) {
             let renew = sqlx::query("UPDATE sessions SET expires_at = $1 WHERE token_hash = $2");
-            renew.bind(stamp(now() + SESSION_LIFE)).bind(&token_hash).execute(&self.pool).await?;
+            let renew = renew.bind(stamp(self.now() + SESSION_LIFE)).bind(&token_hash);
+            // A full disk logs nobody out.
+            let _ = renew.execute(&self.pool).await.map_err(|error| Error::from(error).log());
         }
         Ok(Login { account, username, token_hash })
     }
@@ -182,7 +181,7 @@ impl Store {
         )
         .bind(key.to_string())
         .bind(serde_json::json!(relay).to_string())
-        .bind(stamp(now()))
+        .bind(stamp(self.now()))
         .bind(&login.token_hash)
         .execute(&self.pool)
         .await?;
@@ -199,8 +198,10 @@ impl Store {
         for query in [
             "DELETE FROM sessions WHERE expires_at <= $1",
             "DELETE FROM attempts WHERE resets_at <= $1",
+            "DELETE FROM attendance WHERE heard_at <= $1
+             AND EXISTS (SELECT 1 FROM matches WHERE matches.game = attendance.game AND reason IS NOT NULL)",
         ] {
-            sqlx::query(query).bind(stamp(now())).execute(&self.pool).await?;
+            sqlx::query(query).bind(stamp(self.now())).execute(&self.pool).await?;
         }
         Ok(())
     }

@@ -1,52 +1,70 @@
-//! Matches in progress: uploads go in, and the referee is consulted.
+//! Matches in progress: each is loaded, given to the referee for one step, and stored.
+
+use std::time::Duration;
 
 use wuzi_protocol::{
     GameId, Identity, Signed, Time,
     api::{Blob, MatchState},
     log::{Header, Log, Pairing, file},
 };
+use wuzi_referee::{
+    Appeal, Attendance, DORMANT_AFTER, Heard, MatchAnswer, Notes, Referee, Uptime, Verdict,
+    is_worth_hearing,
+};
 use wuzi_rules::Seat;
 
 use super::{AccountId, Store, Topic, Work, from_word, stamp, time};
-use crate::{
-    error::{Error, Result},
-    now,
-    referee::{ASK_AFTER, Attendance, Decision, FORFEIT_AFTER, Notes},
-};
+use crate::error::{Error, Result};
+
+/// A process that has been silent for this long is taken to serve no new match.
+const RETIRED_AFTER: Duration = Duration::from_secs(10 * 60);
 
 /// A match that is locked for this transaction.
 pub(super) struct Open {
-    pub(super) log: Log,
+    pub(super) referee: Referee,
     pub(super) accounts: [AccountId; 2],
-    notes: Notes,
     attendance: Attendance,
-    /// Whether the players have anything to learn.
-    is_news: bool,
+    stored_revision: u64,
+}
+
+/// A match as one of its players finds it.
+pub struct Followed {
+    pub answer: MatchAnswer,
+    seat: Seat,
+    is_worth_hearing: bool,
+}
+
+fn seat_numbered(number: i64) -> Seat {
+    if number == 0 { Seat::First } else { Seat::Second }
 }
 
 impl Store {
-    pub async fn seat_in(&self, game: GameId, account: AccountId) -> Result<Seat> {
+    pub async fn seat_in(&self, game: GameId, account: AccountId) -> Result<Option<Seat>> {
         let query = sqlx::query_scalar("SELECT seat FROM seats WHERE game = $1 AND account = $2");
-        let seat: Option<i64> =
-            query.bind(game.to_string()).bind(account).fetch_optional(&self.pool).await?;
-        seat.map(|seat| if seat == 0 { Seat::First } else { Seat::Second }).ok_or(Error::NotFound)
+        let seat = query.bind(game.to_string()).bind(account).fetch_optional(&self.pool).await?;
+        Ok(seat.map(seat_numbered))
     }
 
-    pub async fn match_state(&self, game: GameId, account: AccountId) -> Result<MatchState> {
+    pub async fn followed(&self, game: GameId, account: AccountId) -> Result<Followed> {
         #[derive(sqlx::FromRow)]
         struct Row {
             revision: i64,
             log: Option<Vec<u8>>,
+            notes: String,
             supervised: i64,
+            listening: i64,
             reason: Option<String>,
+            seat: i64,
             ticket: i64,
             requeued: i64,
+            heard_at: Option<i64>,
             relay: Option<String>,
         }
         let row: Option<Row> = sqlx::query_as(
-            "SELECT revision, log, supervised, reason, own.ticket, own.requeued, relay
+            "SELECT revision, log, notes, supervised, listening, reason, own.seat, own.ticket, own.requeued, heard_at, relay
              FROM seats own JOIN matches ON matches.game = own.game
              JOIN seats other ON other.game = own.game AND other.seat <> own.seat
+             LEFT JOIN attendance ON attendance.game = own.game AND attendance.seat = own.seat
              LEFT JOIN sessions ON sessions.account = other.account AND relay_at IS NOT NULL
              WHERE own.game = $1 AND own.account = $2 ORDER BY relay_at DESC LIMIT 1",
         )
@@ -55,64 +73,83 @@ impl Store {
         .fetch_optional(&self.pool)
         .await?;
         let row = row.ok_or(Error::NotFound)?;
-        Ok(MatchState {
+        let (seat, is_open, now) = (seat_numbered(row.seat), row.reason.is_none(), self.now());
+        let notes: Notes = serde_json::from_str(&row.notes).map_err(Error::internal)?;
+        let state = MatchState {
             revision: row.revision as u64,
             log: row.log.map(Blob),
             wants_log: row.supervised != 0,
             opponent_relay: row.relay.and_then(|json| serde_json::from_str(&json).ok()),
-            result: if row.reason.is_some() { self.record(account, game).await? } else { None },
+            result: if is_open { None } else { self.record(account, game).await? },
             requeued: (row.requeued != 0).then_some(row.ticket as u64),
+        };
+        let heard_at = row.heard_at.map_or(Time::default(), time);
+        Ok(Followed {
+            answer: MatchAnswer { state, witness: Some(notes.witness(seat, self.up_since(), now)) },
+            seat,
+            is_worth_hearing: is_open && is_worth_hearing(row.listening != 0, heard_at, now),
         })
     }
 
-    /// Adds a player's verified log to the match's. After the ruling it changes nothing.
+    /// Notes a poll. If the referee heard it, `followed` is out of date, and this says when the
+    /// player should be heard again, if that matters.
+    pub async fn poll(
+        &self,
+        game: GameId,
+        followed: &Followed,
+        known_revision: Option<u64>,
+        server: &Identity,
+    ) -> Option<Option<Time>> {
+        let hear = async {
+            let mut work = self.begin().await?;
+            let mut open = work.open_match(game).await?;
+            let verdict = open.referee.poll(followed.seat, known_revision, open.attendance);
+            let next = open.referee.next_hearing(followed.seat, open.attendance);
+            work.store_match(open, verdict, server).await?;
+            work.commit().await.map(|()| next)
+        };
+        // A database that takes no writes can still answer, and then nobody's time is counted.
+        let heard =
+            if followed.is_worth_hearing { hear.await.inspect_err(Error::log).ok() } else { None };
+        if followed.answer.state.result.is_none() {
+            self.hear_seat(game, followed.seat);
+        }
+        heard
+    }
+
+    /// Adds a player's verified log to the match's.
     pub async fn upload(
         &self,
         seat: Seat,
-        mut upload: Log,
-        wants_referee: bool,
+        log: &Log,
+        appeal: Appeal,
         server: &Identity,
     ) -> Result<()> {
         let mut work = self.begin().await?;
-        let Some(mut open) = work.open_match(upload.id()).await? else { return Ok(()) };
-        let (held, known, seq) =
-            (upload.items().len(), open.log.items().len(), open.log.position().seq);
-        for item in open.log.items() {
-            // Each is valid, so only a size limit can keep one out, and that is no fault of the uploader's.
-            let _ = upload.insert(item);
-        }
-        open.log = upload;
-        open.is_news = open.log.items().len() > known;
-        open.attendance.seen_at[seat] = open.attendance.now;
-        open.notes.uploaded(seat, held, &open.log, open.is_news, open.attendance);
-        open.is_news |= wants_referee && !std::mem::replace(&mut open.notes.is_supervised, true);
-        // A fresh move shows that its writer is playing, even one who cannot reach the server.
-        if let Some((writer, _)) = open.log.line().last().filter(|(_, entry)| entry.seq == seq + 1)
-        {
-            self.hear(open.accounts[*writer]);
-        }
-        work.judge(open, server).await?;
-        work.commit().await
+        let mut open = work.open_match(log.id()).await?;
+        let verdict = open.referee.upload(seat, log, appeal, open.attendance);
+        work.store_match(open, verdict, server).await?;
+        work.commit().await?;
+        self.hear_seat(log.id(), seat);
+        Ok(())
     }
 
     /// Consults the referee on every match in which time has run out on something.
     pub async fn review_matches(&self, server: &Identity) -> Result<()> {
         let due: Vec<String> = sqlx::query_scalar(
             "SELECT game FROM matches WHERE review_at <= $1
-             UNION SELECT matches.game FROM tickets JOIN matches ON matches.game = tickets.game
-             LEFT JOIN presence ON presence.account = tickets.account
-             WHERE state IN ('waiting', 'paired') AND COALESCE(seen_at, 0) < $2 AND paired_at < $2
-             AND (SELECT up_since FROM uptime) < $2 AND (supervised = 0 OR COALESCE(seen_at, 0) < $3)",
+             UNION SELECT game FROM matches WHERE reason IS NULL AND dormant = 0 AND review_at IS NULL
+             AND NOT EXISTS (SELECT 1 FROM attendance WHERE attendance.game = matches.game AND heard_at > $2)",
         )
-        .bind(stamp(now())).bind(stamp(now().before(ASK_AFTER))).bind(stamp(now().before(FORFEIT_AFTER)))
+        .bind(stamp(self.now())).bind(stamp(self.now().before(DORMANT_AFTER)))
         .fetch_all(&self.pool)
         .await?;
         for game in due {
             let review = async {
                 let mut work = self.begin().await?;
-                if let Some(open) = work.open_match(from_word(game)?).await? {
-                    work.judge(open, server).await?;
-                }
+                let mut open = work.open_match(from_word(game)?).await?;
+                let verdict = open.referee.review(open.attendance);
+                work.store_match(open, verdict, server).await?;
                 work.commit().await
             };
             // One damaged match must not hold up the others.
@@ -123,84 +160,110 @@ impl Store {
 }
 
 impl Work<'_> {
+    /// A match that is there already stays as it is. `begin` makes its referee from its empty log.
     pub(super) async fn create_match(
         &mut self,
-        pairing: Signed<Pairing>,
+        pairing: &Signed<Pairing>,
         accounts: [AccountId; 2],
+        paired_at: Time,
+        begin: fn(Log, Time) -> Referee,
     ) -> Result<GameId> {
-        let (tickets, bytes) = (pairing.body.tickets, Blob::from(&pairing).0);
-        let log = Log::new(Header::from(pairing)).map_err(Error::internal)?;
-        let (game, mut notes) = (log.id(), Notes::default());
-        let attendance = Attendance { now: now(), counted_from: now(), seen_at: [now(); 2] };
-        let review_at =
-            if let Decision::Wait(at) = notes.decide(&log, attendance) { at } else { None };
-        sqlx::query("INSERT INTO matches (game, pairing, notes, revision, review_at, paired_at) VALUES ($1, $2, $3, 1, $4, $5)")
-            .bind(game.to_string()).bind(bytes).bind(serde_json::json!(notes).to_string()).bind(review_at.map(stamp)).bind(stamp(now()))
-            .execute(&mut *self.db)
-            .await?;
-        sqlx::query("INSERT INTO seats (game, seat, account, ticket) VALUES ($1, 0, $2, $3), ($1, 1, $4, $5)")
-            .bind(game.to_string()).bind(accounts[0]).bind(tickets[0] as i64).bind(accounts[1]).bind(tickets[1] as i64)
-            .execute(&mut *self.db)
-            .await?;
-        tracing::info!(%game, black = tickets[0], white = tickets[1], "paired");
+        let log = Log::new(Header::from(pairing.clone())).map_err(Error::internal)?;
+        let (game, now, tickets) = (log.id(), self.store.now(), pairing.body.tickets);
+        let referee = begin(log, now);
+        sqlx::query(
+            "INSERT INTO matches (game, pairing, notes, revision, listening, review_at, paired_at)
+             VALUES ($1, $2, $3, $4, 1, $5, $6) ON CONFLICT (game) DO NOTHING",
+        )
+        .bind(game.to_string())
+        .bind(Blob::from(pairing).0)
+        .bind(serde_json::json!(referee.notes).to_string())
+        .bind(referee.revision as i64)
+        .bind(referee.review_at(now).map(stamp))
+        .bind(stamp(paired_at))
+        .execute(&mut *self.db)
+        .await?;
+        sqlx::query(
+            "INSERT INTO seats (game, seat, account, ticket) VALUES ($1, 0, $2, $3), ($1, 1, $4, $5)
+             ON CONFLICT (game, seat) DO NOTHING",
+        )
+        .bind(game.to_string()).bind(accounts[0]).bind(tickets[0] as i64).bind(accounts[1]).bind(tickets[1] as i64)
+        .execute(&mut *self.db)
+        .await?;
         Ok(game)
     }
 
-    /// Locks a match, unless it has been ruled on.
-    async fn open_match(&mut self, game: GameId) -> Result<Option<Open>> {
+    async fn open_match(&mut self, game: GameId) -> Result<Open> {
         let row: Option<(_, Option<Vec<u8>>, String, i64)> = sqlx::query_as(
-            "UPDATE matches SET revision = revision WHERE game = $1 AND reason IS NULL RETURNING pairing, log, notes, paired_at",
+            "UPDATE matches SET revision = revision WHERE game = $1 RETURNING pairing, log, notes, revision",
         )
         .bind(game.to_string())
         .fetch_optional(&mut *self.db)
         .await?;
-        let Some((pairing, log, notes, paired_at)) = row else { return Ok(None) };
-        let seats: Vec<(AccountId, Option<i64>, i64)> = sqlx::query_as(
-            "SELECT seats.account, seen_at, (SELECT up_since FROM uptime) FROM seats
-             LEFT JOIN presence ON presence.account = seats.account WHERE game = $1 ORDER BY seat",
+        let (pairing, log, notes, revision) = row.ok_or(Error::NotFound)?;
+        let seats: Vec<(AccountId, Option<i64>, Option<String>)> = sqlx::query_as(
+            "SELECT account, heard_at, process FROM seats
+             LEFT JOIN attendance ON attendance.game = seats.game AND attendance.seat = seats.seat
+             WHERE seats.game = $1 ORDER BY seats.seat",
         )
         .bind(game.to_string())
         .fetch_all(&mut *self.db)
         .await?;
+        let processes: Vec<(String, i64, i64)> =
+            sqlx::query_as("SELECT name, beat_at, up_since FROM processes")
+                .fetch_all(&mut *self.db)
+                .await?;
         let damaged = || Error::internal(anyhow::anyhow!("match {game} is damaged"));
         let seats: [_; 2] = seats.try_into().map_err(|_| damaged())?;
         let log = match log {
             Some(bytes) => file::read(&bytes).ok(),
             None => Blob(pairing).pairing().and_then(|pairing| Log::new(pairing.into()).ok()),
         };
-        let seen_at = seats.map(|(_, seen_at, _)| seen_at.map_or(Time::default(), time));
-        Ok(Some(Open {
-            log: log.ok_or_else(damaged)?,
-            accounts: seats.map(|(account, ..)| account),
-            notes: serde_json::from_str(&notes).map_err(Error::internal)?,
-            attendance: Attendance {
-                now: now(),
-                counted_from: time(paired_at.max(seats[0].2)),
-                seen_at,
-            },
-            is_news: false,
-        }))
+        let (now, up_since) = (self.store.now(), self.store.up_since());
+        let heard = |(_, heard_at, process): &(AccountId, Option<i64>, Option<String>)| {
+            let used = processes.iter().filter(|(name, beat_at, _)| match process {
+                Some(process) => name == process,
+                None => now.since(time(*beat_at)) < RETIRED_AFTER,
+            });
+            let used = used.map(|&(_, beat_at, up_since)| (time(beat_at), time(up_since)));
+            let at = heard_at.map_or(Time::default(), time);
+            Heard { at, process_up_since: Uptime::all_up_since(used, now) }
+        };
+        let (notes, revision) =
+            (serde_json::from_str(&notes).map_err(Error::internal)?, revision as u64);
+        Ok(Open {
+            referee: Referee { log: log.ok_or_else(damaged)?, notes, revision },
+            accounts: seats.each_ref().map(|(account, ..)| *account),
+            attendance: Attendance { now, up_since, seats: seats.each_ref().map(heard) },
+            stored_revision: revision,
+        })
     }
 
-    async fn judge(&mut self, mut open: Open, server: &Identity) -> Result<()> {
-        let was_supervised = open.notes.is_supervised;
-        let review_at = match open.notes.decide(&open.log, open.attendance) {
-            Decision::Wait(until) => until,
-            verdict => {
-                self.rule(&mut open, verdict, server).await?;
-                open.is_news = true;
-                None
-            }
-        };
-        let (game, is_news) =
-            (open.log.id(), open.is_news || open.notes.is_supervised != was_supervised);
-        sqlx::query("UPDATE matches SET log = $1, notes = $2, supervised = $3, review_at = $4, revision = revision + $5 WHERE game = $6")
-            .bind(open.log.has_header().then(|| file::write(&open.log)))
-            .bind(serde_json::json!(open.notes).to_string())
-            .bind(i64::from(open.notes.is_supervised)).bind(review_at.map(stamp)).bind(i64::from(is_news)).bind(game.to_string())
-            .execute(&mut *self.db)
-            .await?;
-        self.changed.extend(is_news.then_some(Topic::Match(game)));
+    async fn store_match(
+        &mut self,
+        mut open: Open,
+        verdict: Option<Verdict>,
+        server: &Identity,
+    ) -> Result<()> {
+        if let Some(verdict) = verdict {
+            self.rule(&mut open, verdict, server).await?;
+        }
+        let (referee, game) = (&open.referee, open.referee.log.id());
+        if referee.is_dormant() {
+            self.release_tickets(&referee.log).await?;
+        }
+        sqlx::query(
+            "UPDATE matches SET log = $1, notes = $2, revision = $3, supervised = $4, listening = $5, dormant = $6, review_at = $7
+             WHERE game = $8",
+        )
+        .bind(referee.log.has_header().then(|| file::write(&referee.log)))
+        .bind(serde_json::json!(referee.notes).to_string()).bind(referee.revision as i64)
+        .bind(i64::from(referee.wants_log())).bind(i64::from(referee.is_listening())).bind(i64::from(referee.is_dormant()))
+        .bind(referee.review_at(open.attendance.now).map(stamp)).bind(game.to_string())
+        .execute(&mut *self.db)
+        .await?;
+        self.changed
+            .extend((referee.revision != open.stored_revision).then_some(Topic::Match(game)));
         Ok(())
     }
 }

@@ -6,31 +6,48 @@
 mod accounts;
 mod attempts;
 mod changes;
+mod heartbeat;
 mod matches;
-mod presence;
 mod queue;
+mod ratings;
+mod recovery;
 mod results;
 
-use std::path::Path;
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
 
 pub use accounts::{Account, AccountId, Login};
 use anyhow::Context;
 pub use attempts::Limit;
 use changes::Changes;
 pub use changes::Topic;
+use heartbeat::Pulse;
 pub use queue::Wish;
 use serde::{Serialize, de::DeserializeOwned};
-use sqlx::{Any, AnyPool, Executor, any::AnyPoolOptions};
+use sqlx::{Any, AnyPool, Executor, any::AnyPoolOptions, sqlite::SqliteConnectOptions};
 use wuzi_protocol::Time;
 
 use crate::error::{Error, Result};
+
+/// Room for any one transaction.
+const SPARE_BYTES: usize = 512 * 1024;
 
 pub struct Store {
     pool: AnyPool,
     /// For PostgreSQL, over which other processes are told of changes.
     postgres_url: Option<String>,
+    sqlite_file: Option<PathBuf>,
     changes: Changes,
-    heard: presence::Heard,
+    pulse: Pulse,
+}
+
+/// What to do where there is no database yet.
+#[derive(Clone, Copy, PartialEq)]
+pub enum IfMissing {
+    Create,
+    Refuse,
 }
 
 /// A transaction, and what it has changed that someone may be waiting for.
@@ -41,9 +58,16 @@ struct Work<'a> {
 }
 
 impl Store {
-    pub async fn open(data: &Path, url: Option<&str>) -> anyhow::Result<Self> {
+    pub async fn open(
+        data: &Path,
+        url: Option<&str>,
+        if_missing: IfMissing,
+    ) -> anyhow::Result<Self> {
         sqlx::any::install_default_drivers();
-        std::fs::create_dir_all(data).with_context(|| format!("cannot make {}", data.display()))?;
+        if if_missing == IfMissing::Create {
+            std::fs::create_dir_all(data)
+                .with_context(|| format!("cannot make {}", data.display()))?;
+        }
         let file = std::path::absolute(data.join("wuzi.db"))?;
         let default = url::Url::from_file_path(&file).ok().context("the data folder has no URL")?;
         let mut url: url::Url = url
@@ -55,8 +79,25 @@ impl Store {
             is_postgres || url.scheme() == "sqlite",
             "--database must start with postgres:// or sqlite://"
         );
+        let sqlite = (!is_postgres).then(|| url.as_str().parse::<SqliteConnectOptions>());
+        let sqlite_file = sqlite.transpose()?.map(|options| options.get_filename().to_owned());
+        let refuse = |place: String| {
+            anyhow::anyhow!(
+                "there is no database at {place}: name the server's with --data or --database"
+            )
+        };
+        if let Some(file) =
+            sqlite_file.as_ref().filter(|file| if_missing == IfMissing::Refuse && !file.exists())
+        {
+            return Err(refuse(file.display().to_string()));
+        }
         let options = if is_postgres {
-            AnyPoolOptions::new().max_connections(8)
+            // A process that is frozen, or cut off, must not keep its locks from the others.
+            AnyPoolOptions::new().max_connections(8).after_connect(|db, _| {
+                Box::pin(async move {
+                    db.execute("SET idle_in_transaction_session_timeout = '4s'").await.map(drop)
+                })
+            })
         } else {
             if !url.query_pairs().any(|(name, _)| name == "mode") {
                 url.query_pairs_mut().append_pair("mode", "rwc");
@@ -75,18 +116,45 @@ impl Store {
             .connect(url.as_str())
             .await
             .context("cannot open the database")?;
+        if if_missing == IfMissing::Refuse && pool.execute("SELECT 1 FROM counters").await.is_err()
+        {
+            let place = sqlite_file.map(|file| file.display().to_string());
+            return Err(refuse(place.unwrap_or(format!(
+                "{}{}",
+                url.host_str().unwrap_or_default(),
+                url.path()
+            ))));
+        }
         sqlx::migrate!("../migrations").run(&pool).await.map_err(|error| match error {
             sqlx::migrate::MigrateError::VersionMissing(_) => {
                 anyhow::anyhow!("the database is from a newer wuzi-server and is left untouched: update this one")
             }
             other => anyhow::Error::from(other).context("cannot migrate the database"),
         })?;
-        let (changes, heard) = Default::default();
-        Ok(Self { pool, postgres_url: is_postgres.then(|| url.into()), changes, heard })
+        let (changes, pulse) = (Changes::default(), Pulse::start(&pool).await?);
+        Ok(Self {
+            pool,
+            postgres_url: is_postgres.then(|| url.into()),
+            sqlite_file,
+            changes,
+            pulse,
+        })
     }
 
+    /// SQLite goes on taking small writes in room that it already has, so its disk is tried too.
     pub async fn check_health(&self) -> Result<()> {
-        Ok(self.pool.execute("SELECT 1").await.map(drop)?)
+        self.pool.execute("SELECT 1").await?;
+        let Some(folder) = self.sqlite_file.as_ref().and_then(|file| file.parent()) else {
+            return Ok(());
+        };
+        let folder = Path::new(".").join(folder);
+        let probe = move || tempfile::tempfile_in(folder)?.write_all(&vec![1; SPARE_BYTES]);
+        let written = tokio::task::spawn_blocking(probe).await.map_err(Error::internal)?;
+        Ok(written.map_err(sqlx::Error::Io)?)
+    }
+
+    pub fn is_shared(&self) -> bool {
+        self.postgres_url.is_some()
     }
 
     pub async fn close(&self) {

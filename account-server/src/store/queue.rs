@@ -4,15 +4,16 @@
 use std::time::Duration;
 
 use wuzi_protocol::{
-    Identity, Name, Nonce, PlayerKey, Terms,
+    GameId, Identity, Name, Nonce, PlayerKey, Terms,
     api::{Blob, Ticket, TicketState},
-    log::{Pairing, Player},
+    log::{Log, Pairing, Player},
 };
+use wuzi_referee::Referee;
 
 use super::{AccountId, Store, Topic, Work, from_word, stamp};
 use crate::{
     error::{Error, Result},
-    now,
+    wall_clock,
 };
 
 /// With a heartbeat and a sweep each up to a second late, that is within 20 s.
@@ -71,7 +72,7 @@ impl Store {
             "INSERT INTO tickets (number, account, player_key, pool, terms, rated, bot, state, queued_at)
              VALUES ($1, $2, $3, $4, $5, $6, $7, 'waiting', $8)",
         )
-        .bind(number).bind(account).bind(key).bind(&pool).bind(terms).bind(i64::from(wish.is_rated)).bind(i64::from(wish.is_bot)).bind(stamp(now()))
+        .bind(number).bind(account).bind(key).bind(&pool).bind(terms).bind(i64::from(wish.is_rated)).bind(i64::from(wish.is_bot)).bind(stamp(self.now()))
         .execute(&mut *work.db)
         .await?;
         work.pair_oldest(&pool, server).await?;
@@ -111,9 +112,11 @@ impl Store {
 
     pub async fn expire_tickets(&self) -> Result<()> {
         const SILENT: &str = "SELECT number FROM tickets WHERE state = 'waiting' AND queued_at < $1
-            AND (SELECT up_since FROM uptime) < $1
             AND NOT EXISTS (SELECT 1 FROM presence WHERE presence.account = tickets.account AND seen_at >= $1)";
-        let since = stamp(now().before(TICKET_SILENCE));
+        let since = stamp(self.now().before(TICKET_SILENCE));
+        if since <= stamp(self.up_since()) {
+            return Ok(());
+        }
         // Looked for without the lock, which is then held only for the few that are found.
         let silent: Vec<i64> = sqlx::query_scalar(SILENT).bind(since).fetch_all(&self.pool).await?;
         for numbers in silent.chunks(50) {
@@ -145,14 +148,39 @@ impl Work<'_> {
         Ok(())
     }
 
-    /// Puts a paired ticket back in its old place.
-    pub(super) async fn requeue(&mut self, number: i64, server: &Identity) -> Result<()> {
+    /// Puts a ticket back in its old place, if it is still this match's, and says whether it was.
+    pub(super) async fn requeue(
+        &mut self,
+        number: i64,
+        game: GameId,
+        server: &Identity,
+    ) -> Result<bool> {
         self.count("ticket", 0).await?;
-        let update = sqlx::query_scalar(
-            "UPDATE tickets SET state = 'waiting', game = NULL, queued_at = $1 WHERE number = $2 RETURNING pool",
-        );
-        let pool: String = update.bind(stamp(now())).bind(number).fetch_one(&mut *self.db).await?;
-        self.pair_oldest(&pool, server).await
+        let pool: Option<String> = sqlx::query_scalar(
+            "UPDATE tickets SET state = 'waiting', game = NULL, queued_at = $1
+             WHERE number = $2 AND game = $3 AND state = 'paired' RETURNING pool",
+        )
+        .bind(stamp(self.store.now()))
+        .bind(number)
+        .bind(game.to_string())
+        .fetch_optional(&mut *self.db)
+        .await?;
+        let Some(pool) = pool else { return Ok(false) };
+        self.pair_oldest(&pool, server).await.map(|()| true)
+    }
+
+    /// Lets a match's players queue again.
+    pub(super) async fn release_tickets(&mut self, log: &Log) -> Result<()> {
+        let tickets =
+            log.header().pairing().ok_or(Error::NotFound)?.tickets.map(|number| number as i64);
+        sqlx::query("UPDATE tickets SET state = 'played' WHERE number IN ($1, $2) AND game = $3")
+            .bind(tickets[0])
+            .bind(tickets[1])
+            .bind(log.id().to_string())
+            .execute(&mut *self.db)
+            .await?;
+        self.changed.extend(tickets.map(Topic::Ticket));
+        Ok(())
     }
 
     /// One new ticket allows one new pair at most.
@@ -179,16 +207,18 @@ impl Work<'_> {
                 nonce: Nonce(rand::random()),
             })
         };
+        let paired_at = wall_clock();
         let pairing = Pairing {
             server: server.key(),
             tickets: [first.number as u64, second.number as u64],
             is_rated: first.rated != 0,
             terms: serde_json::from_str(&first.terms).map_err(Error::internal)?,
             players: [player(first)?, player(second)?],
-            date: now().0 / 1000,
+            date: paired_at.0 / 1000,
         };
-        let game =
-            self.create_match(server.sign((), pairing), [first.account, second.account]).await?;
+        let (pairing, accounts) = (server.sign((), pairing), [first.account, second.account]);
+        let game = self.create_match(&pairing, accounts, paired_at, Referee::new).await?;
+        tracing::info!(%game, black = first.number, white = second.number, "paired");
         sqlx::query("UPDATE tickets SET state = 'paired', game = $1 WHERE number IN ($2, $3)")
             .bind(game.to_string())
             .bind(first.number)

@@ -1,35 +1,13 @@
-//! Rulings, and the ratings and history that follow from them.
+//! Rulings, and the history that follows from them.
 
-use skillratings::{
-    Outcomes,
-    glicko2::{Glicko2Config, Glicko2Rating, glicko2},
-};
-use wuzi_protocol::{
-    GameId, Identity,
-    api::{MatchRecord, Standing},
-    log::{Item, Reason, Ruling},
-};
+use wuzi_protocol::{GameId, Identity, api::MatchRecord, log::Item};
+use wuzi_referee::Verdict;
 use wuzi_rules::Seat;
 
-use super::{AccountId, Store, Topic, Work, from_word, matches::Open, word};
-use crate::{
-    error::{Error, Result},
-    referee::Decision,
-};
+use super::{AccountId, Store, Work, from_word, matches::Open, word};
+use crate::error::{Error, Result};
 
-const PROVISIONAL_DEVIATION: f64 = 110.0;
 const PAGE: i64 = 50;
-
-type StandingRow = (String, f64, f64, i64);
-
-fn standing((username, rating, deviation, games): StandingRow) -> Standing {
-    Standing {
-        username,
-        rating: rating.round() as i32,
-        games: games as u32,
-        provisional: deviation >= PROVISIONAL_DEVIATION,
-    }
-}
 
 #[derive(sqlx::FromRow)]
 struct RecordRow {
@@ -77,20 +55,6 @@ macro_rules! records_where {
 }
 
 impl Store {
-    pub async fn standing(&self, account: AccountId) -> Result<Standing> {
-        let query =
-            sqlx::query_as("SELECT username, rating, deviation, games FROM accounts WHERE id = $1");
-        Ok(standing(query.bind(account).fetch_one(&self.pool).await?))
-    }
-
-    pub async fn leaderboard(&self) -> Result<Vec<Standing>> {
-        let query = sqlx::query_as(
-            "SELECT username, rating, deviation, games FROM accounts
-             WHERE games > 0 AND banned = 0 AND folded_name IS NOT NULL ORDER BY rating DESC LIMIT $1",
-        );
-        Ok(query.bind(PAGE).fetch_all(&self.pool).await?.into_iter().map(standing).collect())
-    }
-
     /// Newest first. Matches that were aborted are left out.
     pub async fn history(&self, account: AccountId, before: i64) -> Result<Vec<MatchRecord>> {
         let query = records_where!(
@@ -118,89 +82,45 @@ impl Store {
 }
 
 impl Work<'_> {
-    /// Runs once for a match: it sets the reason, after which the match cannot be opened again.
     pub(super) async fn rule(
         &mut self,
         open: &mut Open,
-        verdict: Decision,
+        Verdict { ruling, requeue, overrules }: Verdict,
         server: &Identity,
     ) -> Result<()> {
-        let (winner, reason, requeue) = match verdict {
-            Decision::Rule { winner, reason } => (winner, reason, None),
-            Decision::Abort { requeue } => (None, Reason::Aborted, requeue),
-            Decision::Wait(_) => return Ok(()),
-        };
-        let game = open.log.id();
-        let pairing = open.log.header().pairing().ok_or(Error::NotFound)?.clone();
-        open.log
-            .insert(&Item::Ruling(server.sign(game, Ruling { serial: 1, winner, reason })))
-            .map_err(Error::internal)?;
-        let colour = |seat| word(open.log.position().game.colour_of(seat));
+        let (id, winner, reason) = (open.referee.log.id(), ruling.winner, ruling.reason);
+        open.referee.record(&Item::Ruling(server.sign(id, ruling)));
+        let (log, game) = (&open.referee.log, id.to_string());
+        let pairing = log.header().pairing().ok_or(Error::NotFound)?;
+        let colour = |seat| word(log.position().game.colour_of(seat));
         sqlx::query("UPDATE matches SET reason = $1, winner = $2 WHERE game = $3")
             .bind(word(reason))
             .bind(winner.and_then(colour))
-            .bind(game.to_string())
+            .bind(&game)
             .execute(&mut *self.db)
             .await?;
 
-        let tickets = pairing.tickets.map(|number| number as i64);
-        if let Some(seat) = requeue {
-            self.requeue(tickets[seat], server).await?;
+        let mut requeued = None;
+        if let Some(seat) = requeue
+            && self.requeue(pairing.tickets[seat] as i64, id, server).await?
+        {
+            requeued = Some(seat);
         }
-        sqlx::query("UPDATE tickets SET state = 'played' WHERE number IN ($1, $2) AND game = $3")
-            .bind(tickets[0])
-            .bind(tickets[1])
-            .bind(game.to_string())
-            .execute(&mut *self.db)
-            .await?;
-        self.changed.extend(tickets.map(Topic::Ticket));
+        self.release_tickets(log).await?;
 
+        if overrules {
+            self.unrate(&game, open.accounts).await?;
+        }
         let is_rated = pairing.is_rated && reason.is_result();
         let ratings = if is_rated { Some(self.rate(open.accounts, winner).await?) } else { None };
         for seat in Seat::BOTH {
-            let [before, after] =
-                [0, 1].map(|when| ratings.map(|ratings| ratings[when][seat].rating.round() as i64));
+            let [before, after] = [0, 1].map(|when| ratings.map(|ratings| ratings[seat][when]));
             sqlx::query("UPDATE seats SET colour = $1, rating_before = $2, rating_after = $3, requeued = $4 WHERE game = $5 AND seat = $6")
-                .bind(colour(seat)).bind(before).bind(after).bind(i64::from(requeue == Some(seat))).bind(game.to_string()).bind(seat as i64)
+                .bind(colour(seat)).bind(before).bind(after).bind(i64::from(requeued == Some(seat))).bind(&game).bind(seat as i64)
                 .execute(&mut *self.db)
                 .await?;
         }
-        tracing::info!(%game, ?winner, ?reason, "ruled");
+        tracing::info!(%game, ?winner, ?reason, overrules, "ruled");
         Ok(())
-    }
-
-    /// Returns both ratings before, and both after.
-    async fn rate(
-        &mut self,
-        accounts: [AccountId; 2],
-        winner: Option<Seat>,
-    ) -> Result<[[Glicko2Rating; 2]; 2]> {
-        let mut seats = Seat::BOTH;
-        seats.sort_by_key(|&seat| accounts[seat]);
-        let mut before = [Glicko2Rating::new(); 2];
-        for seat in seats {
-            let count = sqlx::query_as(
-                "UPDATE accounts SET games = games + 1 WHERE id = $1 RETURNING rating, deviation, volatility",
-            );
-            let (rating, deviation, volatility) =
-                count.bind(accounts[seat]).fetch_one(&mut *self.db).await?;
-            before[seat] = Glicko2Rating { rating, deviation, volatility };
-        }
-        let outcome = winner.map_or(Outcomes::DRAW, |seat| {
-            if seat == Seat::First { Outcomes::WIN } else { Outcomes::LOSS }
-        });
-        let after: [_; 2] = glicko2(&before[0], &before[1], &outcome, &Glicko2Config::new()).into();
-        for seat in seats {
-            sqlx::query(
-                "UPDATE accounts SET rating = $1, deviation = $2, volatility = $3 WHERE id = $4",
-            )
-            .bind(after[seat].rating)
-            .bind(after[seat].deviation)
-            .bind(after[seat].volatility)
-            .bind(accounts[seat])
-            .execute(&mut *self.db)
-            .await?;
-        }
-        Ok([before, after])
     }
 }

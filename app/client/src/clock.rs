@@ -1,22 +1,34 @@
 use std::{
-    sync::{
-        LazyLock,
-        atomic::{AtomicU64, Ordering},
-    },
-    time::{Instant, SystemTime},
+    sync::LazyLock,
+    time::{Duration, SystemTime},
 };
 
 use wuzi_protocol::Time;
 
-/// The time by which games are clocked. It counts sleep, which the monotonic clock misses, and
-/// never runs backwards, as the wall clock can.
+/// The time by which games are clocked: the wall clock at launch, plus the machine's uptime since.
+/// It counts sleep, and no later step of the wall clock.
 pub fn now() -> Time {
-    static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
-    static OFFSET: AtomicU64 = AtomicU64::new(0);
-    let wall = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
-    let monotonic = STARTED.elapsed().as_millis() as u64;
-    let offset = wall.saturating_sub(monotonic);
-    Time(monotonic + OFFSET.fetch_max(offset, Ordering::Relaxed).max(offset))
+    static LAUNCH: LazyLock<(Duration, Duration)> =
+        LazyLock::new(|| (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default(), uptime()));
+    let (wall, uptime_then) = *LAUNCH;
+    Time((wall + uptime().saturating_sub(uptime_then)).as_millis() as u64)
+}
+
+/// How long ago the machine started, sleep included.
+#[cfg(unix)]
+pub(crate) fn uptime() -> Duration {
+    use rustix::time::{ClockId, clock_gettime};
+    #[cfg(any(target_os = "linux", target_os = "android"))]
+    let clock = ClockId::Boottime;
+    // On macOS this one counts sleep.
+    #[cfg(not(any(target_os = "linux", target_os = "android")))]
+    let clock = ClockId::Monotonic;
+    clock_gettime(clock).try_into().unwrap_or_default()
+}
+
+#[cfg(windows)]
+pub(crate) fn uptime() -> Duration {
+    uptime_lib::get().unwrap_or_default()
 }
 
 /// Waits for a deadline, or for ever if there is none.

@@ -23,7 +23,7 @@ pub use clock::now;
 pub use local::{Computer, LocalCommand, LocalGame, Opponent};
 pub use net::{
     BadDestination, Checkup, DEFAULT_PORT, Destination, Finding, Interface, InterfaceKind,
-    Invitation, PeerCheck, Transport, interface_names, peer_id,
+    Invitation, PeerCheck, ServerCheck, Transport, interface_names, peer_id,
 };
 pub use profile::disk::export;
 pub use profile::{
@@ -33,6 +33,7 @@ pub use profile::{
 use tokio::sync::mpsc;
 pub use view::{Joining, Mismatch, Neighbour, Table, View};
 use wuzi_protocol::{Denied, Malformed, Name, Notice, PlayerKey, Role, Terms};
+pub use wuzi_referee::Appeal;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -65,7 +66,10 @@ pub enum Command {
     Set(Setting),
     Join(Destination),
     /// Tries every known player again, and after a few seconds puts a [`Checkup`] in the view.
-    CheckNetwork,
+    /// It tries that server too, or else the one that the profile is logged in to.
+    CheckNetwork(Option<ServerAddress>),
+    /// For a profile that is a copy of another: see [`Profile::renew_key`].
+    RenewKey,
     Archive(ArchiveCommand),
     /// Drops the first of the view's problems.
     DismissProblem,
@@ -145,13 +149,15 @@ impl Client {
         publish: impl FnMut(Update) + Send + 'static,
     ) -> io::Result<(Self, Arc<View>)> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let (commands, inbox) = mpsc::unbounded_channel();
+        let (commands, mut inbox) = mpsc::unbounded_channel();
         let (first_view, opened) = std::sync::mpsc::channel();
         let thread = std::thread::Builder::new().name("client".into()).spawn(move || {
             runtime.block_on(async {
                 let mut worker = worker::Worker::new(profile, options, Box::new(publish));
                 let _ = first_view.send(worker.open());
-                worker.run(inbox).await;
+                while let Some(next) = worker.run(&mut inbox).await {
+                    worker = next;
+                }
             });
             // A name lookup that hangs must not hold up the exit.
             runtime.shutdown_background();

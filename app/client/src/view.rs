@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use wuzi_protocol::{HallView, Name, PlayerKey, Status, TableView};
+use wuzi_protocol::{CatchingUp, HallView, Name, PlayerKey, Status, TableView};
 
 use crate::{
     ArchiveView, Checkup, Interface, Invitation, LocalGame, OnlineView, Problem, Record, Settings,
@@ -24,6 +24,8 @@ pub struct View {
     pub local: Option<LocalGame>,
     /// Oldest first.
     pub finished: Arc<Vec<Summary>>,
+    /// Whether that is all of them. Many take a moment after the launch.
+    pub is_finished_listed: bool,
     /// Nothing when the network could not start.
     pub invitation: Option<Invitation>,
     pub interfaces: Vec<Interface>,
@@ -59,6 +61,7 @@ pub struct Table {
     pub series: Record,
     /// The rating before and after, once the server has ruled.
     pub rating: Option<[i32; 2]>,
+    pub catching_up: Option<CatchingUp>,
 }
 
 /// How dialling a typed address or invitation is going.

@@ -4,7 +4,10 @@ use clap::{Args, Parser};
 use wuzi_client::{Options, Profile};
 use wuzi_protocol::Name;
 
-use crate::commands::{bot, doctor, nearby, review, show, verify, watch};
+use crate::{
+    commands::{bot, doctor, nearby, profile, review, show, verify, watch},
+    diagnostics,
+};
 
 /// Gomoku with the people around you. With no command, opens the window.
 #[derive(Parser)]
@@ -28,6 +31,9 @@ pub(crate) enum Subcommand {
     Watch(watch::Options),
     /// Check the network and say what is wrong
     Doctor(doctor::Options),
+    /// Look after the folder that holds your key, settings and games
+    #[command(subcommand)]
+    Profile(profile::Action),
     /// Check every signature in a game log and replay its moves
     Verify(verify::Options),
     /// Draw each game in these files, with what the rules make of it
@@ -65,6 +71,7 @@ impl PlayerArgs {
             );
         }
         let profile = Profile::open(self.profile.as_deref(), self.name.as_ref())?;
+        diagnostics::start(profile.folder());
         let (name, port, interfaces) = (self.name.clone(), self.port, self.interfaces.clone());
         Ok((profile, Options { name, port, interfaces, ..Options::default() }))
     }

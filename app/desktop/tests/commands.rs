@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    net::UdpSocket,
+    net::TcpListener,
     path::Path,
     process::{Command, Output, Stdio},
 };
@@ -47,7 +47,7 @@ fn check_fails(command: &mut Command, message: &str) {
 #[test]
 fn two_bots_play_two_games_and_report_the_same() {
     let folder = tempfile::tempdir().unwrap();
-    let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let host = format!("bot --games 2 --name host-{port} --port {port}");
     let guest = format!(
         "bot --games 2 --challenge HOST-{port} --connect 127.0.0.1:{port} --rule standard --clock 5+3"
@@ -83,7 +83,7 @@ fn a_bot_declines_a_board_that_its_engine_refuses() {
     let write = r#"echo "$1" > "$0" && chmod +x "$0""#;
     Command::new("sh").args(["-c", write]).arg(&engine).arg(script).status().unwrap();
 
-    let port = UdpSocket::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let mut host =
         on_loopback(&format!("bot --name h{port} --port {port}"), &folder.path().join("h"));
     let mut host = host.arg("--engine").arg(engine).stderr(Stdio::piped()).spawn().unwrap();
@@ -123,7 +123,7 @@ fn verify_names_what_is_wrong() {
 #[test]
 fn bad_options_are_explained() {
     let folder = tempfile::tempdir().unwrap();
-    let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     for (arguments, message) in [
         ("bot --clock fast", "MINUTES+SECONDS"),
         ("bot --size 21", "9 to 20"),

@@ -131,7 +131,10 @@ impl Identity {
     }
 
     pub fn sign<T: Signable>(&self, scope: T::Scope, body: T) -> Signed<T> {
-        Signed { signature: self.0.sign(&body.covered_bytes(scope)), body }
+        let bytes = body.covered_bytes(scope);
+        let signature =
+            if IS_MOCKED { mock_signature(self.key(), &bytes) } else { self.0.sign(&bytes) };
+        Signed { signature, body }
     }
 }
 
@@ -160,8 +163,20 @@ pub struct Signed<T> {
 
 impl<T: Signable> Signed<T> {
     pub fn is_by(&self, key: PlayerKey, scope: T::Scope) -> bool {
+        let bytes = self.body.covered_bytes(scope);
+        if IS_MOCKED {
+            return self.signature == mock_signature(key, &bytes);
+        }
         VerifyingKey::from_bytes(&key.0)
-            .and_then(|key| key.verify_strict(&self.body.covered_bytes(scope), &self.signature))
+            .and_then(|key| key.verify_strict(&bytes, &self.signature))
             .is_ok()
     }
+}
+
+/// Signatures take most of a simulation's time, so a very long one may be built without them. No
+/// Cargo feature can turn this on, and such a build can play nobody else.
+const IS_MOCKED: bool = cfg!(wuzi_mock_signatures);
+
+fn mock_signature(key: PlayerKey, bytes: &[u8]) -> Signature {
+    Signature::from_components(key.0, Hash::of(bytes).0)
 }

@@ -21,11 +21,17 @@ pub use effect::{Denied, DropReason, Effect, Notice};
 pub use encoding::Malformed;
 pub use hall::{Decline, Presence, Purpose, Request, Status, Table};
 pub use identity::{BadHex, GameId, Hash, Identity, Nonce, PlayerKey, Signable, Signed};
+#[doc(hidden)]
+pub use node::ServerWord;
 pub use node::{
     AwaitingRuling, ChatLine, ChatPause, Command, HallView, Link, Node, Path, Profile, Role,
     TableView,
 };
-pub use play::{Absence, Act, OfferKind, OfferView, RunningClock, TurnStart};
+#[doc(hidden)]
+pub use play::TurnNote;
+pub use play::{
+    Absence, Act, CatchingUp, OfferKind, OfferView, RunningClock, STALL_LIMIT, TurnStart,
+};
 pub use terms::Terms;
 pub use text::{BadText, ChatText, Name};
 pub use time::Time;

@@ -1,77 +1,28 @@
 //! One method for each of the server's routes.
 
-use std::{error::Error, net::SocketAddr, time::Duration};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
 
-use reqwest::{Certificate, Method, RequestBuilder, redirect};
+use hyper_util::client::proxy::matcher::Matcher;
+use reqwest::{Certificate, Method, RequestBuilder, Response, redirect};
 use serde::de::DeserializeOwned;
 use tokio::net::lookup_host;
 use wuzi_protocol::{
     GameId, PlayerKey,
     api::{
-        Confirmation, Credentials, Failure, MatchRecord, MatchState, PasswordChange, Relay,
-        RelayRequest, Secret, Session, Standing, Ticket, TicketRequest,
+        Confirmation, Credentials, Failure, MatchRecord, PasswordChange, Relay, RelayRequest,
+        Secret, Session, Standing, Ticket, TicketRequest,
     },
 };
+use wuzi_referee::{Appeal, MatchAnswer};
 
-use super::{ServerAddress, address::is_private};
+use super::{ApiError, ServerAddress, address::is_private};
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(6);
 /// Longer than the server's long polls and its queue for password hashing.
 const ANSWER_PATIENCE: Duration = Duration::from_secs(18);
+/// Behind a proxy there may be no name server to answer.
+const LOOKUP_PATIENCE: Duration = Duration::from_secs(2);
 const MAX_ANSWER_BYTES: usize = 2 << 20;
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ApiError {
-    #[error("That is no server address. Type one such as wuzi.example.org or 192.168.1.5:29480.")]
-    BadAddress,
-    #[error(
-        "Plain HTTP would show your password to the internet. Use the server's https:// address."
-    )]
-    Insecure,
-    #[error("The server does not answer ({0}). Check its address and your connection.")]
-    Unreachable(String),
-    #[error("The server's certificate cannot be trusted ({0}). Tell its operator.")]
-    Certificate(String),
-    #[error(
-        "What answered is not a Wuzi server. Check the address, and whether it needs https://."
-    )]
-    NotWuzi,
-    #[error(
-        "The server signed something other than was asked for. Log in again, or tell its operator."
-    )]
-    BadPairing,
-    #[error("This account began to search somewhere else. Search again to take over.")]
-    Replaced,
-    #[error("{message}")]
-    Refused { status: u16, code: String, message: String },
-}
-
-impl ApiError {
-    pub fn code(&self) -> &str {
-        if let Self::Refused { code, .. } = self { code } else { "" }
-    }
-
-    /// Whether the same request may work later.
-    pub fn is_transient(&self) -> bool {
-        matches!(
-            self,
-            Self::Unreachable(_) | Self::NotWuzi | Self::Refused { status: 408 | 429 | 500.., .. }
-        )
-    }
-}
-
-impl From<reqwest::Error> for ApiError {
-    fn from(error: reqwest::Error) -> Self {
-        let causes = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
-        let cause = causes.last().map(ToString::to_string).unwrap_or_default();
-        // reqwest gives TLS failures no kind of their own.
-        if cause.to_lowercase().contains("certificate") {
-            Self::Certificate(cause)
-        } else {
-            Self::Unreachable(cause)
-        }
-    }
-}
 
 type Result<T> = std::result::Result<T, ApiError>;
 
@@ -79,6 +30,8 @@ type Result<T> = std::result::Result<T, ApiError>;
 pub struct AccountClient {
     http: reqwest::Client,
     address: ServerAddress,
+    /// The one that the system's settings put in the way, without its password.
+    proxy: Option<Arc<str>>,
     token: Option<Secret>,
 }
 
@@ -115,7 +68,30 @@ impl AccountClient {
             Some(pem) => builder.tls_certs_only([Certificate::from_pem(pem)?]),
             None => builder,
         };
-        Ok(Self { http: builder.build()?, address, token: None })
+        let uri = address.url.as_str().parse().ok().filter(|_| !address.is_plain());
+        let proxy = uri.and_then(|uri| Matcher::from_system().intercept(&uri));
+        let proxy = proxy.and_then(|proxy| Some(proxy.uri().authority()?.as_str().into()));
+        Ok(Self { http: builder.build()?, address, proxy, token: None })
+    }
+
+    /// Finds which port a Wuzi server is at, if the address leaves that open.
+    pub async fn find(address: ServerAddress) -> Result<Self> {
+        let likely = Self::new(address.clone(), None)?;
+        let Some(otherwise) = address.otherwise() else { return Ok(likely) };
+        let Err(error) = likely.leaderboard().await else { return Ok(likely) };
+        let other = Self { address: otherwise, ..likely.clone() };
+        match error {
+            ApiError::Refused { .. } => Ok(likely),
+            _ => other.leaderboard().await.map(|_| other).map_err(|_| error),
+        }
+    }
+
+    pub fn address(&self) -> &ServerAddress {
+        &self.address
+    }
+
+    pub fn proxy(&self) -> Option<&str> {
+        self.proxy.as_deref()
     }
 
     pub fn with_token(&self, token: Secret) -> Self {
@@ -123,23 +99,23 @@ impl AccountClient {
     }
 
     pub async fn register(&self, credentials: &Credentials) -> Result<Standing> {
-        json(self.request(Method::POST, "accounts").json(credentials)).await
+        self.json(self.request(Method::POST, "accounts").json(credentials)).await
     }
 
     pub async fn log_in(&self, credentials: &Credentials) -> Result<Session> {
-        json(self.request(Method::POST, "sessions").json(credentials)).await
+        self.json(self.request(Method::POST, "sessions").json(credentials)).await
     }
 
     pub async fn log_out(&self) -> Result<()> {
-        send(self.request(Method::DELETE, "sessions")).await.map(drop)
+        self.send(self.request(Method::DELETE, "sessions")).await.map(drop)
     }
 
     pub async fn me(&self) -> Result<Standing> {
-        json(self.request(Method::GET, "me")).await
+        self.json(self.request(Method::GET, "me")).await
     }
 
     pub async fn change_password(&self, password: Secret, new_password: Secret) -> Result<()> {
-        send(
+        self.send(
             self.request(Method::PUT, "me/password")
                 .json(&PasswordChange { password, new_password }),
         )
@@ -148,73 +124,85 @@ impl AccountClient {
     }
 
     pub async fn delete_account(&self, password: Secret) -> Result<()> {
-        send(self.request(Method::DELETE, "me").json(&Confirmation { password })).await.map(drop)
+        self.send(self.request(Method::DELETE, "me").json(&Confirmation { password }))
+            .await
+            .map(drop)
     }
 
     pub async fn relay(&self, key: PlayerKey) -> Result<Relay> {
-        json(self.request(Method::POST, "relay").json(&RelayRequest { key })).await
+        self.json(self.request(Method::POST, "relay").json(&RelayRequest { key })).await
     }
 
     pub async fn locate(&self, relay: &Relay) -> Vec<SocketAddr> {
         let host = relay.host.as_deref().unwrap_or(self.address.host());
-        lookup_host((host, relay.port)).await.into_iter().flatten().take(4).collect()
+        let found = tokio::time::timeout(LOOKUP_PATIENCE, lookup_host((host, relay.port))).await;
+        found.into_iter().flatten().flatten().take(4).collect()
     }
 
     pub async fn take_ticket(&self, request: &TicketRequest) -> Result<Ticket> {
-        json(self.request(Method::POST, "tickets").json(request)).await
+        self.json(self.request(Method::POST, "tickets").json(request)).await
     }
 
     /// With `wait`, a long poll for as long as the ticket waits.
     pub async fn ticket(&self, number: u64, wait: bool) -> Result<Ticket> {
-        json(self.request(Method::GET, &format!("tickets/{number}?wait={wait}"))).await
+        self.json(self.request(Method::GET, &format!("tickets/{number}?wait={wait}"))).await
     }
 
     pub async fn cancel_ticket(&self, number: u64) -> Result<()> {
-        send(self.request(Method::DELETE, &format!("tickets/{number}"))).await.map(drop)
+        self.send(self.request(Method::DELETE, &format!("tickets/{number}"))).await.map(drop)
     }
 
     /// A long poll for as long as the match is at `revision`. Revisions start at 1.
-    pub async fn match_state(&self, game: GameId, revision: u64) -> Result<MatchState> {
-        json(self.request(Method::GET, &format!("matches/{game}?revision={revision}"))).await
+    pub async fn follow(&self, game: GameId, revision: u64) -> Result<MatchAnswer> {
+        self.json(self.request(Method::GET, &format!("matches/{game}?revision={revision}"))).await
     }
 
-    pub async fn upload(&self, game: GameId, file: Vec<u8>, wants_referee: bool) -> Result<()> {
-        send(
-            self.request(Method::PUT, &format!("matches/{game}/log?referee={wants_referee}"))
-                .body(file),
-        )
-        .await
-        .map(drop)
+    pub async fn upload(&self, game: GameId, file: Vec<u8>, appeal: Appeal) -> Result<()> {
+        let (referee, clock) = (appeal == Appeal::Absence, appeal == Appeal::Clock);
+        let route = format!("matches/{game}/log?referee={referee}&clock={clock}");
+        self.send(self.request(Method::PUT, &route).body(file)).await.map(drop)
     }
 
     pub async fn download(&self, game: GameId) -> Result<Vec<u8>> {
-        send(self.request(Method::GET, &format!("matches/{game}/log"))).await
+        self.send(self.request(Method::GET, &format!("matches/{game}/log"))).await
     }
 
     pub async fn history(&self, before_ticket: Option<u64>) -> Result<Vec<MatchRecord>> {
         let query = before_ticket.map(|ticket| format!("?before={ticket}")).unwrap_or_default();
-        json(self.request(Method::GET, &format!("matches{query}"))).await
+        self.json(self.request(Method::GET, &format!("matches{query}"))).await
     }
 
     pub async fn leaderboard(&self) -> Result<Vec<Standing>> {
-        json(self.request(Method::GET, "leaderboard")).await
+        self.json(self.request(Method::GET, "leaderboard")).await
     }
 
     fn request(&self, method: Method, route: &str) -> RequestBuilder {
-        let request = self.http.request(method, format!("{}v1/{route}", self.address.0));
+        let request = self.http.request(method, format!("{}v1/{route}", self.address.url));
         match &self.token {
             Some(token) => request.bearer_auth(&token.0),
             None => request,
         }
     }
+
+    async fn json<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T> {
+        serde_json::from_slice(&self.send(request).await?).map_err(|_| ApiError::NotWuzi)
+    }
+
+    async fn send(&self, request: RequestBuilder) -> Result<Vec<u8>> {
+        let response = request.send().await.map_err(|error| {
+            match (error.is_connect(), error.into(), &self.proxy) {
+                (true, ApiError::Unreachable(cause), Some(proxy)) => {
+                    ApiError::Proxy { proxy: proxy.to_string(), cause }
+                }
+                (_, error, _) => error,
+            }
+        });
+        read(response?).await
+    }
 }
 
-async fn json<T: DeserializeOwned>(request: RequestBuilder) -> Result<T> {
-    serde_json::from_slice(&send(request).await?).map_err(|_| ApiError::NotWuzi)
-}
-
-async fn send(request: RequestBuilder) -> Result<Vec<u8>> {
-    let (mut response, mut body) = (request.send().await?, Vec::new());
+async fn read(mut response: Response) -> Result<Vec<u8>> {
+    let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await? {
         body.extend_from_slice(&chunk);
         if body.len() > MAX_ANSWER_BYTES {

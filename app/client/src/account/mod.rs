@@ -2,12 +2,15 @@
 
 mod address;
 mod api;
+mod error;
+pub(crate) mod reminder;
 pub(crate) mod tasks;
 
 use std::path::Path;
 
 pub use address::ServerAddress;
-pub use api::{AccountClient, ApiError};
+pub use api::AccountClient;
+pub use error::ApiError;
 use serde::{Deserialize, Serialize};
 use wuzi_protocol::{
     GameId, Terms, Time,

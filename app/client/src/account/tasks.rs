@@ -5,9 +5,10 @@ use std::{net::SocketAddr, time::Duration};
 use tokio::sync::{mpsc::UnboundedSender, oneshot, watch};
 use wuzi_protocol::{
     GameId, PlayerKey, Signed,
-    api::{MatchState, Relay, TicketRequest, TicketState},
+    api::{Relay, TicketRequest, TicketState},
     log::Pairing,
 };
+use wuzi_referee::{Appeal, MatchAnswer};
 
 use super::{AccountClient, ApiError};
 
@@ -25,7 +26,9 @@ pub(crate) enum News {
     SearchRetrying,
     SearchFailed(ApiError),
     Paired(Box<Signed<Pairing>>),
-    Match(GameId, Box<MatchState>, Option<Located>),
+    Match(GameId, Box<MatchAnswer>, Option<Located>),
+    /// The server does not know the match, as after a restore.
+    MatchForgotten(GameId),
     MatchFailed(ApiError),
 }
 
@@ -33,7 +36,7 @@ pub(crate) enum News {
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Upload {
     pub(crate) file: Vec<u8>,
-    pub(crate) wants_referee: bool,
+    pub(crate) appeal: Appeal,
 }
 
 #[derive(Clone)]
@@ -41,14 +44,6 @@ pub(crate) struct Errand {
     pub(crate) api: AccountClient,
     pub(crate) key: PlayerKey,
     pub(crate) news: UnboundedSender<News>,
-}
-
-impl ApiError {
-    /// Giving up on a match forfeits it, so all else is tried again: even a bad certificate may be
-    /// a hotel's login page.
-    fn ends_following(&self) -> bool {
-        ["not_logged_in", "not_found"].contains(&self.code())
-    }
 }
 
 impl Errand {
@@ -64,7 +59,8 @@ impl Errand {
         }
     }
 
-    /// Ends with the match's ruling.
+    /// Ends with the match's ruling. Giving up may forfeit the match, so nearly every failure is
+    /// tried again: even a bad certificate may be a hotel's login page.
     pub(crate) async fn follow(
         self,
         game: GameId,
@@ -112,6 +108,8 @@ impl Errand {
                     }
                     tokio::time::sleep(POLL_GAP).await;
                 }
+                // A restored database has lost the ticket.
+                Err(error) if error.code() == "not_found" && held.take().is_some() => {}
                 Err(error) if error.is_transient() => {
                     self.tell(News::SearchRetrying);
                     tokio::time::sleep(RETRY).await;
@@ -122,55 +120,77 @@ impl Errand {
     }
 
     async fn poll(&self, game: GameId, mut has_relay: bool) -> Result<(), ApiError> {
-        let mut revision = 0;
+        let (mut revision, mut is_failing) = (0, false);
+        let mut located: Option<(Relay, Located)> = None;
         loop {
-            let answer = async {
-                if !has_relay {
-                    self.sit_at_relay().await?;
-                }
-                self.api.match_state(game, revision).await
-            };
-            let answer = answer.await;
-            has_relay = answer.is_ok();
-            match answer {
-                Ok(state) => {
-                    revision = state.revision;
-                    let is_ruled = state.result.is_some();
-                    let relay = match &state.opponent_relay {
-                        Some(relay) => Some(self.locate(relay).await),
-                        None => None,
-                    };
-                    self.tell(News::Match(game, state.into(), relay));
+            if !has_relay {
+                // The match can be followed without it.
+                has_relay = match self.sit_at_relay().await {
+                    Err(ApiError::Unreachable(_) | ApiError::Proxy { .. }) => {
+                        tokio::time::sleep(RETRY).await;
+                        continue;
+                    }
+                    seated => seated.is_ok(),
+                };
+            }
+            match self.api.follow(game, revision).await {
+                Ok(answer) => {
+                    if std::mem::take(&mut is_failing) {
+                        tracing::info!(?game, "the server answers again");
+                    }
+                    revision = answer.state.revision;
+                    let (is_ruled, relay) =
+                        (answer.state.result.is_some(), &answer.state.opponent_relay);
+                    located.take_if(|(known, _)| Some(&*known) != relay.as_ref());
+                    if let Some(relay) = relay.as_ref().filter(|_| located.is_none()) {
+                        located = Some((relay.clone(), self.locate(relay).await));
+                    }
+                    self.tell(News::Match(game, answer.into(), located.clone().map(|(_, at)| at)));
                     if is_ruled {
                         return Ok(());
                     }
                     tokio::time::sleep(POLL_GAP).await;
                 }
-                Err(error) if !error.ends_following() => {
-                    revision = 0;
+                Err(error) if error.code() == "not_logged_in" => return Err(error),
+                Err(error) => {
+                    if !std::mem::replace(&mut is_failing, true) {
+                        tracing::warn!(?game, ?error, "cannot follow the match");
+                    }
+                    if error.code() == "not_found" {
+                        self.tell(News::MatchForgotten(game));
+                    }
+                    (revision, has_relay, located) = (0, false, None);
                     tokio::time::sleep(RETRY).await;
                 }
-                Err(error) => return Err(error),
             }
         }
     }
 
+    /// A newer upload takes the place of one that is under way, which may have hung.
     async fn upload(
         &self,
         game: GameId,
         mut uploads: watch::Receiver<Upload>,
     ) -> Result<(), ApiError> {
         loop {
-            let Upload { file, wants_referee } = uploads.borrow_and_update().clone();
-            match self.api.upload(game, file, wants_referee).await {
-                Ok(()) if uploads.changed().await.is_err() => return Ok(()),
-                Ok(()) => {}
-                Err(error) if !error.ends_following() => {
-                    tokio::time::sleep(if error.is_transient() { RETRY } else { 5 * RETRY }).await;
-                }
-                Err(error) => return Err(error),
+            let upload = uploads.borrow_and_update().clone();
+            tokio::select! {
+                Err(error) = self.deliver(game, upload) => return Err(error),
+                changed = uploads.changed() => if changed.is_err() {
+                    return Ok(());
+                },
             }
         }
+    }
+
+    async fn deliver(&self, game: GameId, upload: Upload) -> Result<(), ApiError> {
+        while let Err(error) = self.api.upload(game, upload.file.clone(), upload.appeal).await {
+            if ["not_logged_in", "not_found"].contains(&error.code()) {
+                return Err(error);
+            }
+            tokio::time::sleep(if error.is_transient() { RETRY } else { 5 * RETRY }).await;
+        }
+        Ok(())
     }
 
     async fn sit_at_relay(&self) -> Result<(), ApiError> {

@@ -5,7 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 use libp2p::{Multiaddr, PeerId, identity, multiaddr::Protocol};
 use wuzi_protocol::{Identity, PlayerKey};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Transport {
     Quic,
@@ -22,14 +22,18 @@ impl Transport {
     }
 }
 
-pub(super) fn split(address: &Multiaddr) -> Option<(IpAddr, Transport)> {
+pub(super) fn split(address: &Multiaddr) -> Option<(SocketAddr, Transport)> {
     let mut parts = address.iter();
     let ip: IpAddr = match parts.next()? {
         Protocol::Ip4(ip) => ip.into(),
         Protocol::Ip6(ip) => ip.into(),
         _ => return None,
     };
-    Some((ip, if let Protocol::Udp(_) = parts.next()? { Transport::Quic } else { Transport::Tcp }))
+    match parts.next()? {
+        Protocol::Udp(port) => Some(((ip, port).into(), Transport::Quic)),
+        Protocol::Tcp(port) => Some(((ip, port).into(), Transport::Tcp)),
+        _ => None,
+    }
 }
 
 /// libp2p cannot name the interface that a link-local IPv6 address needs.

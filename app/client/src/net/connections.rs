@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use libp2p::{
     identify,
-    swarm::{ConnectionId, SwarmEvent},
+    swarm::{ConnectionId, DialError, ListenError, SwarmEvent},
 };
 use wuzi_protocol::{
     Path, PlayerKey, Time,
@@ -12,7 +12,7 @@ use wuzi_protocol::{
 };
 
 use super::{
-    BehaviourEvent, NetEvent, Network, address,
+    BehaviourEvent, NetEvent, Network, Transport, address,
     channel::{self, Report},
     links::Connection,
     streams::NewStream,
@@ -41,6 +41,9 @@ impl Network {
                 let Some(peer) = peer else { return self.close(connection_id) };
                 let path = if endpoint.is_relayed() { Path::Relayed } else { Path::Direct };
                 let remote = address::split(endpoint.get_remote_address());
+                if path == Path::Direct && matches!(remote, Some((_, Transport::Quic))) {
+                    self.on_reached_by_udp(peer);
+                }
                 let connection = Connection { peer, path, remote, frames: None, greeting: None };
                 self.links.connections.insert(connection_id, connection);
             }
@@ -65,9 +68,20 @@ impl Network {
             })) => {
                 self.on_identified(peer_id);
             }
-            SwarmEvent::ListenerClosed { listener_id, .. } => self.on_listener_closed(listener_id),
+            SwarmEvent::ListenerClosed { listener_id, .. } => {
+                self.listeners.forget(listener_id);
+                self.on_listener_closed(listener_id);
+            }
+            SwarmEvent::IncomingConnectionError {
+                error: ListenError::LocalPeerId { .. },
+                send_back_addr,
+                ..
+            } => self.on_own_key_at(&send_back_addr, false),
             SwarmEvent::ConnectionClosed { connection_id, .. } => self.close(connection_id),
             SwarmEvent::OutgoingConnectionError { connection_id, error, .. } => {
+                if let DialError::LocalPeerId { address } = &error {
+                    self.on_own_key_at(address, true);
+                }
                 self.on_dial_failed(connection_id, &error);
             }
             _ => {}

@@ -4,9 +4,11 @@ use std::{collections::BTreeMap, net::SocketAddr, time::Duration};
 
 use wuzi_protocol::{PlayerKey, Time};
 
-use super::{address::is_dialable, invitation::MAX_ADDRESSES};
+use super::{address::is_dialable, interfaces::Interfaces};
 
 const MAX_TARGETS: usize = 512;
+/// libp2p dials eight at once.
+const MAX_ADDRESSES: usize = 8;
 const FIRST_RETRY: Duration = Duration::from_millis(400);
 /// Each try is a new handshake, because one that is under way backs off for seconds.
 const EAGER_RETRY: Duration = Duration::from_millis(800);
@@ -22,11 +24,13 @@ pub(super) enum Target {
 
 #[derive(Debug, Default)]
 pub(super) struct Lead {
-    /// Newest first.
+    /// Likeliest first, and of those the newest.
     pub(super) addresses: Vec<SocketAddr>,
     /// Whether mDNS lists it now.
     pub(super) is_heard: bool,
     pub(super) is_typed: bool,
+    /// Whether a QUIC handshake with it has succeeded, whichever connection became the link.
+    pub(super) has_udp: bool,
     pub(super) last_error: Option<String>,
     pub(super) attempts: u32,
     tried_at: Time,
@@ -77,6 +81,7 @@ impl Dialer {
         target: Target,
         addresses: &[SocketAddr],
         at: Time,
+        interfaces: &Interfaces,
     ) -> &mut Lead {
         if self.leads.len() >= MAX_TARGETS && !self.leads.contains_key(&target) {
             let hopeless = self.leads.iter().max_by_key(|(_, lead)| lead.attempts);
@@ -85,13 +90,14 @@ impl Dialer {
             }
         }
         let lead = self.leads.entry(target).or_insert(Lead { not_before: at, ..Lead::default() });
-        for address in addresses.iter().filter(|a| is_dialable(a.ip())).take(MAX_ADDRESSES) {
-            if !lead.addresses.contains(address) {
-                lead.addresses.insert(0, *address);
-                lead.attempts = 0;
-            }
-        }
+        let known = lead.addresses.clone();
+        let new = addresses.iter().filter(|at| is_dialable(at.ip()) && !known.contains(at));
+        lead.addresses.splice(..0, new.copied());
+        lead.addresses.sort_by_cached_key(|at| interfaces.rank(at.ip()));
         lead.addresses.truncate(MAX_ADDRESSES);
+        if lead.addresses != known {
+            lead.attempts = 0;
+        }
         lead
     }
 

@@ -9,7 +9,10 @@ use libp2p::swarm::{
 use wuzi_protocol::{PlayerKey, Time};
 
 use super::{
-    Interest, NetEvent, Network, Transport, dialer::Target, discovery::Sighting, links::Connection,
+    Interest, NetEvent, Network, Transport,
+    dialer::{Lead, Target},
+    discovery::{Discovery, Sighting},
+    links::Connection,
     peer_id,
 };
 use crate::now;
@@ -22,11 +25,41 @@ const STEADY_LINK: Duration = Duration::from_secs(3);
 
 impl Network {
     pub(crate) fn remember(&mut self, peer: PlayerKey, address: SocketAddr) {
-        self.dialer.learn(Target::Player(peer), &[address], now());
+        self.learn(Target::Player(peer), &[address], now());
     }
 
     pub(crate) fn retry_all(&mut self) {
         self.dialer.hurry();
+    }
+
+    /// For a checkup: looks for everyone again, and tries UDP with those who are linked without it.
+    pub(crate) fn try_every_way(&mut self) {
+        self.dialer.hurry();
+        self.discovery.iter_mut().for_each(Discovery::speak_up);
+        self.try_udp();
+    }
+
+    fn try_udp(&mut self) {
+        let without_udp = self.dialer.leads().filter_map(|(target, lead)| match target {
+            Target::Player(peer) if !lead.has_udp => Some((target, self.address_of(peer)?)),
+            _ => None,
+        });
+        for (target, address) in without_udp.collect::<Vec<_>>() {
+            self.dial(target, &[address], Transport::Quic);
+        }
+    }
+
+    pub(super) fn learn(
+        &mut self,
+        target: Target,
+        addresses: &[SocketAddr],
+        at: Time,
+    ) -> &mut Lead {
+        self.dialer.learn(target, addresses, at, &self.interfaces)
+    }
+
+    pub(super) fn on_reached_by_udp(&mut self, peer: PlayerKey) {
+        self.learn(Target::Player(peer), &[], now()).has_udp = true;
     }
 
     /// Dials what the user typed until it answers, or until they type something else.
@@ -40,7 +73,7 @@ impl Network {
             None => addresses.chunks(1).map(|one| (Target::Address(one[0]), one)).collect(),
         };
         for (target, addresses) in targets {
-            let lead = self.dialer.learn(target, addresses, now());
+            let lead = self.learn(target, addresses, now());
             (lead.is_typed, lead.attempts) = (true, 0);
         }
         if let Some(peer) = peer.filter(|&peer| self.links.current(peer).is_some()) {
@@ -51,14 +84,21 @@ impl Network {
     pub(super) fn on_sighting(&mut self, sighting: Sighting) {
         match sighting {
             Sighting::Found(peer, addresses) => {
+                if peer == self.key {
+                    self.look_for_twin(&addresses);
+                }
                 let is_newcomer = now() < self.discovering_since + NEWCOMER_FOR;
                 let at = if is_newcomer { now() } else { now() + NEWCOMERS_HEAD_START };
-                let lead = self.dialer.learn(Target::Player(peer), &addresses, at);
+                let lead = self.learn(Target::Player(peer), &addresses, at);
                 if !std::mem::replace(&mut lead.is_heard, true) {
                     lead.attempts = lead.attempts.min(1);
                 }
             }
             Sighting::Gone(key_prefix) => self.dialer.mark_gone(&key_prefix),
+            Sighting::Deaf => {
+                tracing::warn!("discovery has stopped, and starts again");
+                self.discovery = None;
+            }
         }
     }
 
@@ -72,11 +112,11 @@ impl Network {
         self.dialer = dialer;
         for (target, mut addresses, earlier_attempts) in due {
             addresses.retain(|address| self.listeners.may_dial(address.ip()));
-            addresses.sort_by_key(|address| !address.ip().is_loopback());
             // Where the first guess works, as it mostly does, one handshake is all it takes.
             if earlier_attempts == 0 {
                 addresses.truncate(1);
-            } else {
+            }
+            if earlier_attempts > 0 || !self.listeners.has(Transport::Quic) {
                 self.dial(target, &addresses, Transport::Tcp);
             }
             self.dial(target, &addresses, Transport::Quic);
@@ -94,8 +134,7 @@ impl Network {
         if let (Some(typed @ Target::Address(address)), Some(peer)) = (self.dials.remove(&id), peer)
             && self.dialer.forget(typed).is_some()
         {
-            self.dialer.learn(Target::Player(peer), &[address], now() + STEADY_LINK).is_typed =
-                true;
+            self.learn(Target::Player(peer), &[address], now() + STEADY_LINK).is_typed = true;
         }
     }
 
@@ -114,7 +153,7 @@ impl Network {
 
     pub(super) fn on_linked(&mut self, peer: PlayerKey) {
         let address = self.address_of(peer);
-        let lead = self.dialer.learn(Target::Player(peer), address.as_slice(), now());
+        let lead = self.learn(Target::Player(peer), address.as_slice(), now());
         lead.last_error = None;
         lead.attempts = lead.attempts.max(1);
         if std::mem::take(&mut lead.is_typed) {

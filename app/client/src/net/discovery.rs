@@ -1,49 +1,126 @@
 //! mDNS, which only finds addresses. Everything else comes over the authenticated link.
+//!
+//! A player is announced on starting and when the network changes, never periodically (RFC 6762, 8.3).
 
-use std::{net::SocketAddr, time::Duration};
+use std::{
+    io,
+    net::{Ipv4Addr, SocketAddr},
+    time::Duration,
+};
 
 use mdns_sd::{IfKind, Receiver, ServiceDaemon, ServiceEvent, ServiceInfo};
+use socket2::{Domain, Socket, Type};
 use wuzi_protocol::PlayerKey;
 
 const SERVICE: &str = "_wuzi._udp.local.";
+const MDNS_PORT: u16 = 5353;
+/// A daemon has one socket, and Linux lets that join a group on 20 interfaces.
+const INTERFACES_PER_DAEMON: usize = 16;
 
 pub(super) enum Sighting {
     Found(PlayerKey, Vec<SocketAddr>),
     /// The start of the key of a player who said goodbye.
     Gone(String),
+    /// Nothing more will be heard, unless discovery is started again.
+    Deaf,
+}
+
+/// All that decides how discovery is set up. When it changes, discovery starts again.
+#[derive(Clone, PartialEq)]
+pub(super) struct Plan {
+    /// The interfaces of each daemon. An empty list is all, also those that come later.
+    groups: Vec<Vec<String>>,
+    is_port_held: bool,
+}
+
+impl Plan {
+    pub(super) fn new(chosen: &[String], up: Vec<String>) -> Self {
+        let groups = match if chosen.is_empty() { &up } else { chosen } {
+            few if few.len() <= INTERFACES_PER_DAEMON => vec![chosen.to_vec()],
+            many => many.chunks(INTERFACES_PER_DAEMON).map(Into::into).collect(),
+        };
+        Self { groups, is_port_held: false }
+    }
 }
 
 pub(super) struct Discovery {
+    pub(super) plan: Plan,
+    daemons: Vec<Daemon>,
+}
+
+struct Daemon {
     daemon: ServiceDaemon,
     events: Receiver<ServiceEvent>,
     own: ServiceInfo,
 }
 
+/// Whether another program holds mDNS's port for itself, where all should share it.
+pub(super) fn is_port_held() -> bool {
+    let bind = || {
+        let socket = Socket::new(Domain::IPV4, Type::DGRAM, None)?;
+        socket.set_reuse_address(true)?;
+        #[cfg(unix)]
+        socket.set_reuse_port(true)?;
+        socket.bind(&SocketAddr::from((Ipv4Addr::UNSPECIFIED, MDNS_PORT)).into())
+    };
+    bind().is_err_and(|error| error.kind() == io::ErrorKind::AddrInUse)
+}
+
 impl Discovery {
-    pub(super) fn start(key: PlayerKey, port: u16, interfaces: &[String]) -> mdns_sd::Result<Self> {
+    /// `suffix` sets the name apart from that of another machine with the same key.
+    pub(super) fn start(
+        key: PlayerKey,
+        suffix: &str,
+        port: u16,
+        plan: Plan,
+    ) -> mdns_sd::Result<Self> {
+        // Names made from the key clash with no other player's, so there is no need to wait for a probe.
+        let (name, text) = (format!("{key:.32}{suffix}"), [("key", key.to_string())]);
+        let host = format!("wuzi-{name}.local.");
+        let mut own =
+            ServiceInfo::new(SERVICE, &name, &host, (), port, &text[..])?.enable_addr_auto();
+        own.set_requires_probe(false);
+        let daemons = plan.groups.iter().map(|group| Daemon::start(group, own.clone()));
+        let daemons = daemons.collect::<mdns_sd::Result<_>>()?;
+        Ok(Self { plan: Plan { is_port_held: is_port_held(), ..plan }, daemons })
+    }
+
+    /// Whether it should start again, to follow `plan` or to take a port that has come free.
+    pub(super) fn is_outdated(&self, plan: &Plan) -> bool {
+        self.plan.groups != plan.groups || (self.plan.is_port_held && !is_port_held())
+    }
+
+    /// Browsing slows to one query an hour, so a player who was cut off must speak up again.
+    pub(super) fn speak_up(&mut self) {
+        for Daemon { daemon, events, own } in &mut self.daemons {
+            let _ = daemon.register(own.clone());
+            if let Ok(fresh) = daemon.browse(SERVICE) {
+                *events = fresh;
+            }
+        }
+    }
+
+    pub(super) async fn next(&self) -> Sighting {
+        futures::future::select_all(self.daemons.iter().map(|daemon| Box::pin(daemon.next())))
+            .await
+            .0
+    }
+}
+
+impl Daemon {
+    fn start(interfaces: &[String], own: ServiceInfo) -> mdns_sd::Result<Self> {
         let daemon = ServiceDaemon::new()?;
         daemon.set_ip_check_interval(2)?;
         if !interfaces.is_empty() {
             daemon.disable_interface(IfKind::All)?;
             daemon.enable_interface(interfaces.iter().collect::<Vec<_>>())?;
         }
-        // Names made from the key cannot clash, so there is no need to wait for a probe.
-        let (name, text) = (format!("{key:.32}"), [("key", key.to_string())]);
-        let host = format!("wuzi-{name}.local.");
-        let mut own =
-            ServiceInfo::new(SERVICE, &name, &host, (), port, &text[..])?.enable_addr_auto();
-        own.set_requires_probe(false);
         let events = daemon.browse(SERVICE)?;
         daemon.register(own.clone())?;
         Ok(Self { daemon, events, own })
     }
 
-    /// Browsing slows to one query an hour, so a player who was cut off must speak up again.
-    pub(super) fn announce_again(&self) {
-        let _ = self.daemon.register(self.own.clone());
-    }
-
-    pub(super) async fn next(&self) -> Sighting {
+    async fn next(&self) -> Sighting {
         loop {
             match self.events.recv_async().await {
                 Ok(ServiceEvent::ServiceResolved(service)) => {
@@ -56,17 +133,19 @@ impl Discovery {
                     }
                 }
                 Ok(ServiceEvent::ServiceRemoved(_, name)) => {
-                    return Sighting::Gone(name.split('.').next().unwrap_or_default().into());
+                    return Sighting::Gone(
+                        name.split(['.', '-']).next().unwrap_or_default().into(),
+                    );
                 }
+                Ok(ServiceEvent::SearchStopped(_)) | Err(_) => return Sighting::Deaf,
                 Ok(_) => {}
-                Err(_) => std::future::pending().await,
             }
         }
     }
 }
 
 /// The daemon says goodbye only when it is shut down and waited for.
-impl Drop for Discovery {
+impl Drop for Daemon {
     fn drop(&mut self) {
         // A daemon blocked on a full queue of events would never see the request.
         self.events.drain();

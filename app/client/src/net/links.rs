@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    net::{IpAddr, SocketAddr},
+    net::SocketAddr,
 };
 
 use bytes::Bytes;
@@ -15,7 +15,7 @@ use super::Transport;
 pub(super) struct Connection {
     pub(super) peer: PlayerKey,
     pub(super) path: Path,
-    pub(super) remote: Option<(IpAddr, Transport)>,
+    pub(super) remote: Option<(SocketAddr, Transport)>,
     pub(super) frames: Option<mpsc::Sender<Bytes>>,
     /// Their first frame, its place among all first frames, and when it came.
     pub(super) greeting: Option<(Hello, u64, Time)>,
@@ -29,8 +29,8 @@ impl Connection {
     /// Where the peer can be dialled. Only the port is taken on trust, so that a peer cannot turn
     /// this app's dials on someone else.
     pub(super) fn address(&self) -> Option<SocketAddr> {
-        let (ip, _) = self.remote.filter(|_| self.path == Path::Direct)?;
-        Some((ip, self.hello()?.port).into())
+        let (remote, _) = self.remote.filter(|_| self.path == Path::Direct)?;
+        Some((remote.ip(), self.hello()?.port).into())
     }
 }
 

@@ -1,4 +1,4 @@
-//! The port and the interfaces to listen on.
+//! The port to listen on, by whichever of UDP and TCP, IPv4 and IPv6 this machine allows.
 
 use std::{
     collections::BTreeMap,
@@ -8,38 +8,17 @@ use std::{
 
 use libp2p::{Swarm, core::transport::ListenerId, swarm::NetworkBehaviour};
 
-use super::{Transport, address::is_dialable};
+use super::{Transport, interfaces::Interfaces};
 
 /// For both QUIC and TCP. Unassigned, and below the ranges that systems hand out at random.
 pub const DEFAULT_PORT: u16 = 29_455;
 const SPARE_PORTS: u16 = 15;
 
-/// Each interface's usable addresses.
-pub(super) fn interfaces() -> BTreeMap<String, Vec<IpAddr>> {
-    let mut found = BTreeMap::<String, Vec<IpAddr>>::new();
-    for interface in if_addrs::get_if_addrs().unwrap_or_default() {
-        if is_dialable(interface.ip()) && (interface.is_oper_up() || interface.is_loopback()) {
-            found.entry(interface.name.clone()).or_default().push(interface.ip());
-        }
-    }
-    found
-}
-
-/// The interfaces that are up.
-pub fn interface_names() -> Vec<String> {
-    interfaces().into_keys().collect()
-}
-
-pub(crate) fn loopback_name() -> String {
-    let loopback = interfaces().into_iter().find(|(_, ips)| ips.iter().any(IpAddr::is_loopback));
-    loopback.map(|(name, _)| name).unwrap_or_default()
-}
-
 pub(super) struct Listeners {
     pub(super) port: u16,
-    /// Empty means all of them.
+    /// Empty means all interfaces.
     pub(super) chosen: Vec<String>,
-    open: BTreeMap<IpAddr, Vec<ListenerId>>,
+    open: BTreeMap<(IpAddr, Transport), ListenerId>,
 }
 
 impl Listeners {
@@ -48,6 +27,7 @@ impl Listeners {
         swarm: &mut Swarm<B>,
         wanted: Option<u16>,
         chosen: Vec<String>,
+        interfaces: &Interfaces,
     ) -> io::Result<Self> {
         let ports = match wanted {
             Some(port @ 1..) => vec![port],
@@ -56,8 +36,8 @@ impl Listeners {
         };
         let mut listeners = Self { port: 0, chosen, open: BTreeMap::new() };
         let mut result = Ok(());
-        for port in ports {
-            result = listeners.claim(swarm, port);
+        for (tried, &port) in (1..).zip(&ports) {
+            result = listeners.claim(swarm, port, tried == ports.len(), interfaces);
             if result.is_ok() {
                 break;
             }
@@ -65,62 +45,90 @@ impl Listeners {
         result.map(|()| listeners)
     }
 
-    /// Follows the chosen interfaces as their addresses change.
-    pub(super) fn refresh<B: NetworkBehaviour>(&mut self, swarm: &mut Swarm<B>) {
-        let wanted = self.wanted_ips();
-        for (_, ids) in self.open.extract_if(.., |ip, _| !wanted.contains(ip)) {
-            ids.into_iter().for_each(|id| _ = swarm.remove_listener(id));
+    /// Follows the chosen interfaces as their addresses change, and takes what has become possible.
+    pub(super) fn refresh<B: NetworkBehaviour>(
+        &mut self,
+        swarm: &mut Swarm<B>,
+        interfaces: &Interfaces,
+    ) {
+        let wanted = self.wanted_ips(interfaces);
+        for (_, id) in self.open.extract_if(.., |(ip, _), _| !wanted.contains(ip)) {
+            swarm.remove_listener(id);
         }
         for ip in wanted {
-            // A machine may lack IPv6, and a new address may not be ready yet.
-            let _ = self.listen(swarm, ip);
+            // A machine may lack IPv6 or UDP, and a new address may not be ready yet.
+            self.listen(swarm, ip, Transport::Quic);
+            self.listen(swarm, ip, Transport::Tcp);
         }
+    }
+
+    pub(super) fn forget(&mut self, closed: ListenerId) {
+        self.open.retain(|_, id| *id != closed);
+    }
+
+    pub(super) fn has(&self, transport: Transport) -> bool {
+        self.open.keys().any(|(_, open)| *open == transport)
     }
 
     pub(super) fn uses(&self, interface: &str) -> bool {
         self.chosen.is_empty() || self.chosen.iter().any(|name| name == interface)
     }
 
-    pub(super) fn own_ips(&self) -> Vec<IpAddr> {
-        interfaces()
-            .into_iter()
-            .filter(|(name, _)| self.uses(name))
-            .flat_map(|(_, ips)| ips)
-            .collect()
-    }
-
     /// With only loopback chosen, nothing may leave the machine.
     pub(super) fn may_dial(&self, ip: IpAddr) -> bool {
-        ip.is_loopback() || self.open.keys().any(|own| !own.is_loopback())
+        ip.is_loopback() || self.open.keys().any(|(own, _)| !own.is_loopback())
     }
 
-    fn wanted_ips(&self) -> Vec<IpAddr> {
+    fn wanted_ips(&self, interfaces: &Interfaces) -> Vec<IpAddr> {
         if self.chosen.is_empty() {
             vec![Ipv4Addr::UNSPECIFIED.into(), Ipv6Addr::UNSPECIFIED.into()]
         } else {
-            self.own_ips()
+            interfaces.chosen(&self.chosen).best_ips()
         }
     }
 
-    fn claim<B: NetworkBehaviour>(&mut self, swarm: &mut Swarm<B>, port: u16) -> io::Result<()> {
-        let first = self.wanted_ips().into_iter().min().unwrap_or(Ipv4Addr::LOCALHOST.into());
-        // libp2p would share a TCP port silently, so it is tried here. Against another Wuzi that is
-        // starting at the same moment, the QUIC socket decides.
-        self.port = TcpListener::bind((first, port))?.local_addr()?.port();
-        drop(UdpSocket::bind((first, self.port))?);
-        self.listen(swarm, first)?;
-        self.refresh(swarm);
-        Ok(())
+    /// A port whose UDP side is in use is taken only as a last resort.
+    fn claim<B: NetworkBehaviour>(
+        &mut self,
+        swarm: &mut Swarm<B>,
+        port: u16,
+        is_last_resort: bool,
+        interfaces: &Interfaces,
+    ) -> io::Result<()> {
+        let is_in_use = |error: &io::Error| error.kind() == io::ErrorKind::AddrInUse;
+        let first =
+            self.wanted_ips(interfaces).into_iter().min().unwrap_or(Ipv4Addr::LOCALHOST.into());
+        // libp2p would share a TCP port silently, so it is tried here.
+        self.port = match TcpListener::bind((first, port)) {
+            Ok(listener) => listener.local_addr()?.port(),
+            Err(error) if is_in_use(&error) || (port == 0 && !is_last_resort) => return Err(error),
+            Err(error) => UdpSocket::bind((first, port)).map_err(|_| error)?.local_addr()?.port(),
+        };
+        // Against another Wuzi that is starting at the same moment, the QUIC socket decides.
+        if !self.listen(swarm, first, Transport::Quic) && !is_last_resort {
+            let has_udp = UdpSocket::bind((first, 0)).is_ok();
+            if has_udp {
+                return Err(io::ErrorKind::AddrInUse.into());
+            }
+        }
+        self.refresh(swarm, interfaces);
+        // A chosen interface that is down may come up later.
+        let has_failed = self.open.is_empty() && !self.wanted_ips(interfaces).is_empty();
+        if has_failed { Err(io::ErrorKind::AddrNotAvailable.into()) } else { Ok(()) }
     }
 
-    fn listen<B: NetworkBehaviour>(&mut self, swarm: &mut Swarm<B>, ip: IpAddr) -> io::Result<()> {
-        if !self.open.contains_key(&ip) {
-            let mut on =
-                |transport: Transport| swarm.listen_on(transport.at((ip, self.port).into()));
-            let quic = on(Transport::Quic).map_err(|_| io::ErrorKind::AddrInUse)?;
-            let ids = on(Transport::Tcp).into_iter().chain([quic]).collect();
-            self.open.insert(ip, ids);
+    /// Says whether it is listening there.
+    fn listen<B: NetworkBehaviour>(
+        &mut self,
+        swarm: &mut Swarm<B>,
+        ip: IpAddr,
+        transport: Transport,
+    ) -> bool {
+        if !self.open.contains_key(&(ip, transport))
+            && let Ok(id) = swarm.listen_on(transport.at((ip, self.port).into()))
+        {
+            self.open.insert((ip, transport), id);
         }
-        Ok(())
+        self.open.contains_key(&(ip, transport))
     }
 }

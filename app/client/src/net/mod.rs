@@ -7,16 +7,18 @@ mod dialer;
 mod dialing;
 mod discovery;
 mod doctor;
+mod interfaces;
 mod invitation;
 mod links;
 mod listen;
 mod relay;
 mod streams;
+mod twin;
 
 use std::{
     collections::{BTreeMap, HashMap, VecDeque},
     io,
-    net::{IpAddr, SocketAddr},
+    net::SocketAddr,
     time::Duration,
 };
 
@@ -24,9 +26,13 @@ pub use address::{Transport, peer_id};
 use channel::Report;
 pub(crate) use dialer::Interest;
 use dialer::{Dialer, Target};
-use discovery::Discovery;
-pub use doctor::{Checkup, Finding, Interface, InterfaceKind, PeerCheck};
+use discovery::{Discovery, Plan};
+pub(crate) use doctor::Patient;
+pub use doctor::{Checkup, Finding, Interface, PeerCheck, ServerCheck};
 use futures::StreamExt;
+use interfaces::Interfaces;
+pub(crate) use interfaces::loopback_name;
+pub use interfaces::{InterfaceKind, interface_names};
 pub use invitation::{BadDestination, Destination, Invitation};
 use libp2p::{
     Swarm, SwarmBuilder, connection_limits, dcutr, identify, noise,
@@ -34,9 +40,8 @@ use libp2p::{
     tcp, yamux,
 };
 use links::Links;
+pub use listen::DEFAULT_PORT;
 use listen::Listeners;
-pub(crate) use listen::loopback_name;
-pub use listen::{DEFAULT_PORT, interface_names};
 use streams::Streams;
 use tokio::sync::mpsc;
 use wuzi_protocol::{
@@ -51,7 +56,6 @@ const MAX_CONNECTIONS_PER_PEER: u32 = 8;
 const MAX_HANDSHAKES: u32 = 128;
 const BAN: Duration = Duration::from_secs(30);
 const CHORES_EVERY: Duration = Duration::from_secs(2);
-const ANNOUNCE_EVERY: Duration = Duration::from_secs(30);
 const FAREWELL_PATIENCE: Duration = Duration::from_secs(1);
 
 pub(crate) enum NetEvent {
@@ -62,6 +66,8 @@ pub(crate) enum NetEvent {
     Rubbish(PlayerKey, Malformed),
     /// An address or invitation that the user gave has answered.
     Reached(PlayerKey),
+    /// Another machine has proved that it holds this player's key.
+    SameKey,
     /// Something else that a view shows has changed.
     Changed,
 }
@@ -80,9 +86,10 @@ pub(crate) struct Network {
     key: PlayerKey,
     swarm: Swarm<Behaviour>,
     listeners: Listeners,
-    own_ips: Vec<IpAddr>,
+    interfaces: Interfaces,
     /// The nickname, while the player is in the hall.
     name: Option<Name>,
+    wants_discovery: bool,
     discovery: Option<Discovery>,
     discovery_error: Option<String>,
     discovering_since: Time,
@@ -96,7 +103,7 @@ pub(crate) struct Network {
     reports: (channel::Reports, mpsc::Receiver<(ConnectionId, Report)>),
     events: VecDeque<NetEvent>,
     chores_at: Time,
-    announce_at: Time,
+    twin: twin::Twin,
 }
 
 impl Network {
@@ -133,13 +140,17 @@ impl Network {
                 streams: Streams::new(keypair.public().to_peer_id()),
             });
         let mut swarm = builder.build();
-        let listeners = Listeners::open(&mut swarm, port, interfaces)?;
+        let (chosen, interfaces) = (interfaces, Interfaces::read());
+        let listeners = Listeners::open(&mut swarm, port, chosen, &interfaces)?;
+        let (udp, tcp) = (listeners.has(Transport::Quic), listeners.has(Transport::Tcp));
+        tracing::info!(port = listeners.port, udp, tcp, ips = ?interfaces.best_ips(), "listening");
         Ok(Self {
             key: identity.key(),
             swarm,
-            own_ips: listeners.own_ips(),
+            interfaces,
             listeners,
             name: None,
+            wants_discovery: false,
             discovery: None,
             discovery_error: None,
             discovering_since: now(),
@@ -152,7 +163,7 @@ impl Network {
             reports: mpsc::channel(256),
             events: VecDeque::new(),
             chores_at: now() + CHORES_EVERY,
-            announce_at: now() + ANNOUNCE_EVERY,
+            twin: twin::Twin::default(),
         })
     }
 
@@ -165,31 +176,20 @@ impl Network {
         if std::mem::replace(&mut self.listeners.chosen, chosen) == self.listeners.chosen {
             return;
         }
-        self.own_ips = self.listeners.own_ips();
-        self.listeners.refresh(&mut self.swarm);
-        if self.discovery.take().is_some() {
-            self.set_discovering(true);
-        }
+        self.listeners.refresh(&mut self.swarm, &self.interfaces);
+        self.keep_discovering();
     }
 
     pub(crate) fn set_discovering(&mut self, is_on: bool) {
-        if !is_on {
-            self.discovery = None;
-        } else if self.discovery.is_none() {
-            let started = Discovery::start(self.key, self.listeners.port, &self.listeners.chosen);
-            self.discovery_error = started.as_ref().err().map(ToString::to_string);
-            self.discovery = started.ok();
-            self.discovering_since = now();
-            self.dialer.hurry();
-        }
+        self.wants_discovery = is_on;
+        self.keep_discovering();
     }
 
     pub(crate) fn invitation(&self) -> Invitation {
-        let mut ips = self.own_ips.clone();
+        let mut ips = self.interfaces.chosen(&self.listeners.chosen).best_ips();
         if ips.iter().any(|ip| !ip.is_loopback()) {
             ips.retain(|ip| !ip.is_loopback());
         }
-        ips.sort();
         ips.truncate(invitation::MAX_ADDRESSES);
         Invitation { key: self.key, port: self.listeners.port, ips }
     }
@@ -293,17 +293,36 @@ impl Network {
         self.banned_until.retain(|_, until| *until > now);
         self.close_superseded(now);
         self.keep_seat();
-        let own_ips = self.listeners.own_ips();
-        if own_ips != self.own_ips || has_slept {
-            self.own_ips = own_ips;
+        let interfaces = Interfaces::read();
+        if interfaces != self.interfaces || has_slept {
+            tracing::info!(has_slept, ips = ?interfaces.best_ips(), "the network may have changed");
+            self.interfaces = interfaces;
             self.dialer.hurry();
-            self.announce_at = now;
+            self.discovery.iter_mut().for_each(Discovery::speak_up);
             self.events.push_back(NetEvent::Changed);
         }
-        self.listeners.refresh(&mut self.swarm);
-        if let Some(discovery) = self.discovery.as_ref().filter(|_| self.announce_at <= now) {
-            discovery.announce_again();
-            self.announce_at = now + ANNOUNCE_EVERY;
+        self.listeners.refresh(&mut self.swarm, &self.interfaces);
+        self.keep_discovering();
+    }
+
+    /// Starts, stops or restarts discovery, if it is not as it should be.
+    fn keep_discovering(&mut self) {
+        let plan = Plan::new(&self.listeners.chosen, self.interfaces.names().cloned().collect());
+        self.discovery.take_if(|discovery| !self.wants_discovery || discovery.is_outdated(&plan));
+        if !self.wants_discovery || self.discovery.is_some() {
+            return;
+        }
+        match Discovery::start(self.key, self.twin.name_suffix(), self.listeners.port, plan) {
+            Ok(discovery) => {
+                (self.discovery, self.discovery_error) = (Some(discovery), None);
+                self.discovering_since = now();
+                self.dialer.hurry();
+            }
+            Err(error) if self.discovery_error.is_none() => {
+                tracing::warn!(%error, "discovery cannot start");
+                self.discovery_error = Some(error.to_string());
+            }
+            Err(_) => {}
         }
     }
 }

@@ -75,7 +75,7 @@ impl Network {
     pub(crate) fn route_to(&mut self, peer: PlayerKey, relay: Located) {
         let wait = if self.key < peer { Duration::ZERO } else { SECOND_DIALLERS_WAIT };
         self.routes.extend(Route::of(relay).map(|route| (peer, route)));
-        self.dialer.learn(Target::Player(peer), &[], now() + wait);
+        self.learn(Target::Player(peer), &[], now() + wait);
     }
 
     /// Drops a player who was met through a server only.

@@ -30,9 +30,19 @@ pub(crate) enum Durability {
 
 /// Replaces a file in one step. The new file is readable by its owner only.
 pub(crate) fn replace(path: &Path, bytes: &[u8], durability: Durability) -> io::Result<()> {
+    replace_with(path, bytes, durability, &tempfile::Builder::new())
+}
+
+fn replace_with(
+    path: &Path,
+    bytes: &[u8],
+    durability: Durability,
+    new_file: &tempfile::Builder,
+) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
+    // tempfile's own errors name the temporary file, which would make each retry a new problem.
+    let mut file = new_file.tempfile_in(folder).map_err(|error| error.kind())?;
+    file.as_file_mut().write_all(bytes)?;
     if durability == Durability::Synced {
         file.as_file().sync_all()?;
     }
@@ -52,16 +62,43 @@ pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
         .map_err(Problem::cannot_save(path))
 }
 
-/// Writes a file for others to use, with the usual permissions.
+/// Writes a file for others to use. One that is there stays whole if this fails, and otherwise
+/// keeps its permissions and the links to it.
 pub fn export(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
-    fs::write(path, bytes).map_err(Problem::cannot_save(path))
+    let write = || {
+        let mut new_file = tempfile::Builder::new();
+        #[cfg(unix)]
+        new_file.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let Ok(old) = fs::metadata(path) else {
+            return replace_with(&std::path::absolute(path)?, bytes, Durability::Synced, &new_file);
+        };
+        // A pipe or a device has nothing to lose, and must not be replaced.
+        if !old.is_file() {
+            return fs::write(path, bytes);
+        }
+        // Renaming would get past a file's being read-only.
+        File::options().write(true).open(path)?;
+        let target = fs::canonicalize(path)?;
+        #[cfg(unix)]
+        new_file.permissions(old.permissions());
+        replace_with(&target, bytes, Durability::Synced, &new_file)?;
+        // Some file systems have no permissions to set.
+        let _ = fs::set_permissions(target, old.permissions());
+        Ok(())
+    };
+    write().map_err(Problem::cannot_save(path))
 }
 
-/// Copies a damaged file to a name that is free, before its own is written again.
+/// A name beside `path` that no file has, such as `key.damaged-2`.
+pub(super) fn free_name(path: &Path, label: &str) -> PathBuf {
+    let mut names = (1..).map(|number| path.with_added_extension(format!("{label}-{number}")));
+    names.find(|name| !name.exists()).unwrap_or_default()
+}
+
+/// Gives a damaged file another name, which takes no room on the disk.
 pub(super) fn set_aside(path: &Path, reason: impl ToString) -> io::Result<Problem> {
-    let mut names = (1..).map(|number| path.with_added_extension(format!("damaged-{number}")));
-    let kept: PathBuf = names.find(|name| !name.exists()).unwrap_or_default();
-    fs::copy(path, &kept)?;
+    let kept = free_name(path, "damaged");
+    fs::rename(path, &kept)?;
     Ok(Problem::Damaged { file: kept, reason: reason.to_string() })
 }
 
@@ -104,7 +141,6 @@ pub(crate) fn load_json<T: DeserializeOwned>(
         Ok(file) => Ok(Some(file.content)),
         Err(error) => {
             problems.push(set_aside(path, error).map_err(ProfileError::at(path))?);
-            fs::remove_file(path).map_err(ProfileError::at(path))?;
             Ok(None)
         }
     }

@@ -1,15 +1,15 @@
 //! The profile's `.wuzi` files.
 
 use std::{
-    collections::HashMap,
-    fs::{self, OpenOptions},
+    collections::{HashMap, HashSet},
+    fs::{self, File, OpenOptions},
     io::{self, Write},
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use wuzi_protocol::{
-    GameId, PlayerKey, TurnStart,
+    GameId, PlayerKey, TurnNote, TurnStart,
     log::{
         Item, Log,
         file::{self, FileError},
@@ -19,8 +19,13 @@ use wuzi_protocol::{
 use super::{
     Problem, Record, Summary,
     disk::{self, Durability},
-    history::{FileStamp, HistoryFile},
+    history::HistoryFile,
+    survey::{Findings, Survey, read_mending},
 };
+use crate::clock::{now, uptime};
+
+/// Up to this many files, a launch goes through them before it shows anything.
+const FEW_FILES: usize = 64;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
@@ -35,54 +40,77 @@ pub fn read_log(path: &Path) -> Result<Log, ReadError> {
     Ok(file::read(&disk::read_capped(path, file::MAX_FILE_BYTES)?)?)
 }
 
+/// A stored game for the node to take up.
+pub(crate) type Unsettled = (Log, Option<TurnStart>);
+
 pub(crate) struct Games {
     folder: PathBuf,
-    key: PlayerKey,
+    /// Has an empty file for each unsettled game, so that a launch finds those at once.
+    marks: PathBuf,
+    /// The player's key, and any that the profile had before.
+    keys: Vec<PlayerKey>,
     history: HistoryFile,
+    /// Games that this run has read or written, until the survey is in.
+    in_hand: Option<HashSet<GameId>>,
     /// Oldest first.
     finished: Arc<Vec<Summary>>,
     records: HashMap<PlayerKey, Record>,
 }
 
 impl Games {
-    pub(crate) fn new(profile: &Path, key: PlayerKey) -> Self {
-        let history = HistoryFile(profile.join("history.jsonl"));
-        let (finished, records) = Default::default();
-        Self { folder: profile.join("games"), key, history, finished, records }
+    pub(crate) fn new(profile: &Path, keys: Vec<PlayerKey>) -> Self {
+        Self {
+            folder: profile.join("games"),
+            marks: profile.join("unsettled"),
+            keys,
+            history: HistoryFile(profile.join("history.jsonl")),
+            in_hand: None,
+            finished: Arc::default(),
+            records: HashMap::new(),
+        }
     }
 
-    /// Lists the finished games, and returns the others for the node to take up.
-    pub(crate) fn open(&mut self, problems: &mut Vec<Problem>) -> Vec<(Log, Option<TurnStart>)> {
-        let mut known = self.history.read();
-        let (mut finished, mut unsettled) = (Vec::new(), Vec::new());
-        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
-            let path = entry.path();
-            if path.extension().is_none_or(|extension| extension != "wuzi") {
-                continue;
-            }
-            let id = path.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
-            let stamp = entry.metadata().ok().map(FileStamp::from);
-            match id.and_then(|id| known.remove(&id)) {
-                Some((was, summary)) if Some(&was) == stamp.as_ref() => finished.push(summary),
-                _ => match read_mending(&path, problems) {
-                    // A copy under another name is no place to append to.
-                    Ok(log) if Some(log.id()) != id => {}
-                    Ok(log) => {
-                        finished.extend(Summary::of(&log, self.key));
-                        let turn = fs::read(self.turn_path(log.id())).unwrap_or_default();
-                        unsettled.push((log, serde_json::from_slice(&turn).ok()));
-                    }
-                    Err(why) => {
-                        problems.push(Problem::Damaged { file: path, reason: why.to_string() })
-                    }
-                },
-            }
+    /// The games that are known to be unsettled. A [`Games::survey`] finds the rest.
+    pub(crate) fn open(&mut self, problems: &mut Vec<Problem>) -> Vec<Unsettled> {
+        self.in_hand = Some(HashSet::new());
+        let marks = fs::read_dir(&self.marks).into_iter().flatten().flatten();
+        let marked = marks.filter_map(|mark| mark.file_name().to_str()?.parse().ok());
+        self.take_up(marked.collect(), problems)
+    }
+
+    pub(crate) fn are_few(&self) -> bool {
+        fs::read_dir(&self.folder).into_iter().flatten().nth(FEW_FILES).is_none()
+    }
+
+    pub(crate) fn are_all_listed(&self) -> bool {
+        self.in_hand.is_none()
+    }
+
+    pub(crate) fn survey(&self) -> Survey {
+        Survey {
+            folder: self.folder.clone(),
+            history: self.history.clone(),
+            keys: self.keys.clone(),
+            known: self.in_hand.clone().unwrap_or_default(),
         }
-        finished.sort_by_key(|summary: &Summary| summary.date);
-        unsettled.sort_by_key(|(log, _)| log.header().date);
+    }
+
+    /// Lists the finished games that a survey found, and returns the others.
+    pub(crate) fn adopt(
+        &mut self,
+        findings: Findings,
+        problems: &mut Vec<Problem>,
+    ) -> Vec<Unsettled> {
+        let Findings { mut finished, mut unsettled, problems: found } = findings;
+        let in_hand = self.in_hand.take().unwrap_or_default();
+        problems.extend(found);
+        finished.retain(|summary| !in_hand.contains(&summary.game));
+        finished.extend(self.finished.iter().cloned());
+        finished.sort_by_key(|summary| summary.date);
         self.finished = Arc::new(finished);
         self.count_records();
-        unsettled
+        unsettled.retain(|game| !in_hand.contains(game));
+        self.take_up(unsettled, problems)
     }
 
     pub(crate) fn path(&self, game: GameId) -> PathBuf {
@@ -109,26 +137,40 @@ impl Games {
         record
     }
 
-    pub(crate) fn store(&self, game: GameId, item: &Item) -> Result<(), Problem> {
+    pub(crate) fn store(&mut self, game: GameId, item: &Item) -> Result<(), Problem> {
         let path = self.path(game);
+        self.mark(game);
         self.append(&path, &file::record(item)).map_err(Problem::cannot_save(&path))
     }
 
     /// Losing this only restarts the current turn, so it is neither synced nor reported.
     pub(crate) fn note_turn(&self, game: GameId, turn: TurnStart) {
-        let json = serde_json::to_vec(&turn).unwrap_or_default();
+        let json = serde_json::to_vec(&TurnNote::new(turn, now(), uptime())).unwrap_or_default();
         let _ = disk::replace(&self.turn_path(game), &json, Durability::Cached);
     }
 
     /// A file that stays behind is discarded again at the next launch.
     pub(crate) fn discard(&self, game: GameId) {
         let _ = fs::remove_file(self.path(game));
-        let _ = fs::remove_file(self.turn_path(game));
+        self.unmark(game);
+    }
+
+    /// Adds what a settled game's file lacks of this log of it.
+    pub(crate) fn amend(&mut self, fuller: &Log) -> Result<(), Problem> {
+        let Ok(mut log) = read_log(&self.path(fuller.id())) else { return Ok(()) };
+        for item in fuller.items() {
+            if log.insert(item) == Ok(true) {
+                self.store(log.id(), item)?;
+            }
+        }
+        self.archive(&log);
+        Ok(())
     }
 
     /// Lists a game that has an outcome, in place of any earlier one.
     pub(crate) fn list(&mut self, log: &Log) {
-        let summary = Summary::of(log, self.key);
+        let summary = Summary::of(log, &self.keys);
+        self.in_hand.iter_mut().for_each(|in_hand| _ = in_hand.insert(log.id()));
         let at = self.finished.iter().rposition(|listed| listed.game == log.id());
         if at.map(|at| &self.finished[at]) == summary.as_ref() {
             return;
@@ -141,11 +183,55 @@ impl Games {
     /// If this fails, the next launch reads the game's file instead.
     pub(crate) fn archive(&mut self, log: &Log) {
         self.list(log);
-        let _ = fs::remove_file(self.turn_path(log.id()));
-        let summary = Summary::of(log, self.key);
+        let summary = Summary::of(log, &self.keys);
         if let (Ok(metadata), Some(summary)) = (fs::metadata(self.path(log.id())), summary) {
-            let _ = self.history.append(metadata.into(), &summary);
+            let _ = self.history.append(&metadata.into(), &summary);
         }
+        self.unmark(log.id());
+    }
+
+    fn take_up(&mut self, games: Vec<GameId>, problems: &mut Vec<Problem>) -> Vec<Unsettled> {
+        let mut unsettled = Vec::new();
+        for game in games {
+            let file = self.path(game);
+            match read_mending(&file, problems) {
+                Ok(log) if log.id() == game && log.header().seat_of(self.keys[0]).is_some() => {
+                    let note = fs::read(self.turn_path(game)).unwrap_or_default();
+                    let note = serde_json::from_slice::<TurnNote>(&note).ok();
+                    self.mark(game);
+                    self.list(&log);
+                    unsettled.push((log, note.map(|note| note.resumed(now(), uptime()))));
+                }
+                // It is of an earlier key.
+                Ok(log) => {
+                    self.list(&log);
+                    self.unmark(game);
+                }
+                Err(ReadError::Io(error)) if error.kind() == io::ErrorKind::NotFound => {
+                    self.unmark(game)
+                }
+                Err(why) => {
+                    self.in_hand.iter_mut().for_each(|in_hand| _ = in_hand.insert(game));
+                    problems.push(Problem::Damaged { file, reason: why.to_string() });
+                }
+            }
+        }
+        unsettled.sort_by_key(|(log, _)| log.header().date);
+        unsettled
+    }
+
+    /// Without its mark, a game is found by the survey instead.
+    fn mark(&mut self, game: GameId) {
+        self.in_hand.iter_mut().for_each(|in_hand| _ = in_hand.insert(game));
+        let mark = self.marks.join(game.to_string());
+        if !mark.exists() {
+            let _ = fs::create_dir_all(&self.marks).and_then(|()| File::create(mark));
+        }
+    }
+
+    fn unmark(&self, game: GameId) {
+        let _ = fs::remove_file(self.turn_path(game));
+        let _ = fs::remove_file(self.marks.join(game.to_string()));
     }
 
     fn count_records(&mut self) {
@@ -177,17 +263,5 @@ impl Games {
         written.inspect_err(|_| {
             _ = OpenOptions::new().write(true).open(path).map(|f| f.set_len(length))
         })
-    }
-}
-
-/// A power cut can leave half of the last item. It was never sent, so the game goes on without it.
-fn read_mending(path: &Path, problems: &mut Vec<Problem>) -> Result<Log, ReadError> {
-    match read_log(path) {
-        Err(ReadError::Log(cut @ FileError::Cut { number: 2.., whole })) => {
-            problems.push(disk::set_aside(path, cut)?);
-            OpenOptions::new().write(true).open(path)?.set_len(whole as u64)?;
-            read_log(path)
-        }
-        other => other,
     }
 }

@@ -30,12 +30,15 @@ pub struct Summary {
     pub opponent_name: Name,
     pub moves: usize,
     pub outcome: Outcome,
+    /// The server that paired it. Version 0.1.0 did not note this.
+    #[serde(default)]
+    pub server: Option<PlayerKey>,
 }
 
 impl Summary {
-    pub(crate) fn of(log: &Log, key: PlayerKey) -> Option<Self> {
+    pub(crate) fn of(log: &Log, own_keys: &[PlayerKey]) -> Option<Self> {
         let (header, game) = (log.header(), &log.position().game);
-        let seat = header.seat_of(key)?;
+        let seat = own_keys.iter().find_map(|&key| header.seat_of(key))?;
         let opponent = &header.players[seat.other()];
         Some(Self {
             game: log.id(),
@@ -48,6 +51,7 @@ impl Summary {
             opponent_name: opponent.name.clone(),
             moves: game.moves().len(),
             outcome: log.outcome()?,
+            server: header.pairing().map(|pairing| pairing.server),
         })
     }
 }
@@ -73,12 +77,19 @@ impl Record {
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(super) struct FileStamp(u64, Option<SystemTime>);
 
+impl FileStamp {
+    pub(super) fn has_length_of(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
 impl From<Metadata> for FileStamp {
     fn from(metadata: Metadata) -> Self {
         Self(metadata.len(), metadata.modified().ok())
     }
 }
 
+#[derive(Clone)]
 pub(super) struct HistoryFile(pub(super) PathBuf);
 
 impl HistoryFile {
@@ -89,7 +100,7 @@ impl HistoryFile {
         entries.map(|(stamp, summary)| (summary.game, (stamp, summary))).collect()
     }
 
-    pub(super) fn append(&self, stamp: FileStamp, summary: &Summary) -> io::Result<()> {
+    pub(super) fn append(&self, stamp: &FileStamp, summary: &Summary) -> io::Result<()> {
         // Starting with the line break keeps a line clear of one that was cut short.
         let line = format!("\n{}", serde_json::to_string(&(stamp, summary))?);
         OpenOptions::new().create(true).append(true).open(&self.0)?.write_all(line.as_bytes())

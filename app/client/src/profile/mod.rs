@@ -4,8 +4,10 @@ mod contacts;
 pub(crate) mod disk;
 mod games;
 mod history;
+mod key;
 mod preferences;
 mod settings;
+mod survey;
 
 use std::{
     fs::{self, File, TryLockError},
@@ -15,12 +17,13 @@ use std::{
 
 pub(crate) use contacts::Contacts;
 use disk::Durability;
-pub(crate) use games::Games;
+pub(crate) use games::{Games, Unsettled};
 pub use games::{ReadError, read_log};
 pub use history::{Record, Summary};
 pub use preferences::{Language, Preferences, Theme};
 pub use settings::Settings;
-use wuzi_protocol::{Identity, Name};
+pub(crate) use survey::Findings;
+use wuzi_protocol::{Identity, Name, PlayerKey};
 
 use crate::{account::Account, local::LocalGame};
 
@@ -54,6 +57,10 @@ pub enum Problem {
     CannotSave { file: PathBuf, reason: String },
     #[error("network play is unavailable: {0}")]
     NoNetwork(String),
+    #[error(
+        "another computer has this profile's key, so the two cannot meet: run `wuzi profile new-key` on the copy"
+    )]
+    SameKey,
 }
 
 impl Problem {
@@ -97,6 +104,33 @@ impl Profile {
         &self.folder
     }
 
+    pub fn key(&self) -> PlayerKey {
+        self.identity.key()
+    }
+
+    /// The folder of the profile that was asked for, even if another process holds it.
+    pub fn asked_for_folder(&self) -> &Path {
+        self.folder.parent().filter(|_| self.is_extra).unwrap_or(&self.folder)
+    }
+
+    pub(crate) fn asked_for_key(&self) -> PlayerKey {
+        let held = key::read(&self.asked_for_folder().join(key::FILE)).ok().flatten();
+        held.map_or(self.key(), |identity| identity.key())
+    }
+
+    /// Makes this another player, who keeps the games and the settings.
+    pub fn renew_key(&mut self) -> Result<(), Problem> {
+        let path = self.folder.join(key::FILE);
+        self.identity = key::renew(&path, &self.identity).map_err(Problem::cannot_save(&path))?;
+        self.problems.retain(|problem| *problem != Problem::SameKey);
+        Ok(())
+    }
+
+    /// The key, then those that the profile had before.
+    pub(crate) fn keys(&self) -> Vec<PlayerKey> {
+        [vec![self.key()], key::former(&self.folder)].concat()
+    }
+
     /// Whether the profile that was asked for is held by another process.
     pub fn is_extra(&self) -> bool {
         self.is_extra
@@ -126,8 +160,8 @@ impl Profile {
         let account =
             disk::load_json(&folder.join(Account::FILE), &mut problems)?.unwrap_or_default();
         let local = disk::load_json(&folder.join(LocalGame::FILE), &mut problems)?;
-        let key_file = folder.join("key");
-        let identity = load_key(&key_file, &mut problems).map_err(ProfileError::at(&key_file))?;
+        let key_file = folder.join(key::FILE);
+        let identity = key::load(&key_file, &mut problems).map_err(ProfileError::at(&key_file))?;
         let settings = stored.unwrap_or_else(|| {
             let settings = Settings::new(name());
             problems.extend(settings.save(&folder).err());
@@ -167,22 +201,6 @@ fn lock(folder: &Path) -> io::Result<Option<File>> {
         Err(TryLockError::WouldBlock) => Ok(None),
         Err(TryLockError::Error(error)) => Err(error),
     }
-}
-
-fn load_key(path: &Path, problems: &mut Vec<Problem>) -> io::Result<Identity> {
-    match disk::read_capped(path, 1024) {
-        Ok(text) => match Identity::from_file(&text) {
-            Ok(identity) => return Ok(identity),
-            Err(_) => {
-                problems.push(disk::set_aside(path, "it holds no key, so a new one was made")?)
-            }
-        },
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-        Err(error) => return Err(error),
-    }
-    let identity = Identity::from_secret(rand::random());
-    disk::replace(path, identity.to_file().as_bytes(), Durability::Synced)?;
-    Ok(identity)
 }
 
 fn system_name(player: u32) -> Name {

@@ -3,19 +3,20 @@
 use wuzi_protocol::{
     Denied, GameId,
     api::{Credentials, MatchRecord, Session, Standing},
-    log::file,
+    log::{Log, file},
 };
 
 use super::Worker;
 use crate::{
-    AccountClient, ApiError, OnlineCommand, OnlineView, ServerAddress, Update, profile::disk,
+    AccountClient, ApiError, OnlineCommand, OnlineView, ServerAddress, Update, account::reminder,
+    profile::disk,
 };
 
 /// A page of history this long may have another after it.
 const HISTORY_PAGE: usize = 50;
 
 pub(super) enum Answer {
-    LoggedIn(ServerAddress, AccountClient, Session),
+    LoggedIn(AccountClient, Session),
     PasswordChanged,
     Deleted,
     Refreshed(Standing, Vec<MatchRecord>, Vec<Standing>),
@@ -54,14 +55,13 @@ impl Worker {
                 (self.publish)(Update::Denied(Denied::Busy));
             }
             OnlineCommand::LogIn { server, username, password, register } => self.ask(async move {
-                let (address, credentials) =
-                    (server.parse::<ServerAddress>()?, Credentials { username, password });
-                let api = AccountClient::new(address.clone(), None)?;
+                let credentials = Credentials { username, password };
+                let api = AccountClient::find(server.parse::<ServerAddress>()?).await?;
                 if register {
                     api.register(&credentials).await?;
                 }
                 let session = api.log_in(&credentials).await?;
-                Ok(Answer::LoggedIn(address, api.with_token(session.token.clone()), session))
+                Ok(Answer::LoggedIn(api.with_token(session.token.clone()), session))
             }),
             OnlineCommand::LogOut => {
                 let (api, ticket) =
@@ -113,10 +113,11 @@ impl Worker {
     pub(super) fn on_answer(&mut self, answer: Result<Answer, ApiError>) {
         let view = &mut self.online.view;
         match answer {
-            Ok(Answer::LoggedIn(address, api, session)) => {
+            Ok(Answer::LoggedIn(api, session)) => {
                 let account = &mut self.profile.account;
                 (account.server, account.username) =
-                    (address.to_string(), session.username.clone());
+                    (api.address().to_string(), session.username.clone());
+                tracing::info!(server = account.server, "logged in");
                 self.set_session(Some(session));
                 self.online.api = Some(api);
                 (self.publish)(Update::LoggedIn);
@@ -128,6 +129,7 @@ impl Worker {
                 view.has_more_history = history.len() >= HISTORY_PAGE;
                 (view.standing, view.history, view.leaderboard) =
                     (Some(standing), history, leaderboard);
+                self.remind_server_of_lost_games();
             }
             Ok(Answer::MoreHistory(older)) => {
                 view.has_more_history = older.len() >= HISTORY_PAGE;
@@ -140,7 +142,46 @@ impl Worker {
         self.publish_now();
     }
 
+    pub(super) fn remind_server_of_lost_games(&mut self) {
+        let (view, session) = (&self.online.view, self.profile.account.session.as_ref());
+        let Some(session) = session.filter(|_| view.standing.is_some()) else { return };
+        let own =
+            self.games.finished().iter().rev().filter(|game| game.server == Some(session.server));
+        let mut lost: Vec<GameId> = own
+            .take(HISTORY_PAGE)
+            .filter(|game| reminder::is_forgotten(game, &view.history, view.has_more_history))
+            .map(|game| game.game)
+            .filter(|game| self.node.log(*game).is_none_or(|log| !log.awaits_ruling()))
+            .filter(|game| self.online.reminded.insert(*game))
+            .collect();
+        // Ratings follow the order of play.
+        lost.reverse();
+        self.remind_server_of(lost);
+    }
+
+    pub(super) fn remind_server_of(&mut self, games: Vec<GameId>) {
+        if let Some(api) = self.api().filter(|_| !games.is_empty()) {
+            let games = games.into_iter().map(|game| (game, self.games.path(game))).collect();
+            self.online.reminders.spawn(reminder::remind(api, games));
+        }
+    }
+
+    pub(super) fn on_reminded(&mut self, taken: &[Log]) {
+        for log in taken {
+            if self.node.log(log.id()).is_some() {
+                self.node.refereed(log.id(), log.items(), true, crate::now());
+            } else {
+                let amended = self.games.amend(log);
+                self.report(amended);
+            }
+        }
+        if !taken.is_empty() {
+            self.on_online_command(OnlineCommand::Refresh);
+        }
+    }
+
     pub(super) fn fail_online(&mut self, error: ApiError) {
+        tracing::warn!(?error, "a request to the server failed");
         if error.code() == "not_logged_in" {
             self.end_session();
         }

@@ -2,12 +2,15 @@
 
 use std::{net::SocketAddr, time::Duration};
 
-use wuzi_protocol::{Command as NodeCommand, Denied, Role, log::Invalid};
+use wuzi_protocol::{Command as NodeCommand, Denied, Role, Status, log::Invalid};
 use wuzi_rules::TimeControl;
 
 use super::{Timer, Worker, effective_settings};
 use crate::{
-    Command, Destination, Joining, LocalCommand, LocalGame, Setting, Source, Update, now,
+    Command, Destination, Joining, LocalCommand, LocalGame, ServerAddress, ServerCheck, Setting,
+    Source, Update,
+    net::Patient,
+    now,
     profile::disk::{self, Durability},
 };
 
@@ -22,11 +25,9 @@ impl Worker {
             Command::Online(command) => self.on_online_command(command),
             Command::Set(setting) => self.change(setting),
             Command::Join(destination) => self.join(destination),
-            Command::CheckNetwork => {
-                self.checkup = None;
-                self.network.iter_mut().for_each(|network| network.retry_all());
-                self.set_timer(Timer::Checkup, CHECKUP_TIME);
-            }
+            Command::CheckNetwork(server) => self.begin_checkup(server),
+            // It comes here only if it was refused.
+            Command::RenewKey => {}
             Command::Archive(command) => self.on_archive_command(command),
             Command::DismissProblem => {
                 _ = self.profile.problems.drain(..self.profile.problems.len().min(1))
@@ -97,12 +98,40 @@ impl Worker {
         self.publish_soon();
     }
 
-    pub(super) fn finish_checkup(&mut self) {
-        let is_invisible = effective_settings(&self.profile, &self.options).invisible;
+    fn begin_checkup(&mut self, server: Option<ServerAddress>) {
+        let account = &self.profile.account;
+        let own = account.session.as_ref().and_then(|_| account.server.parse().ok());
+        (self.checkup, self.server_checks) = Default::default();
+        if let Some(server) = server.or(own) {
+            self.server_checks.spawn(ServerCheck::of(server));
+        }
+        self.network.iter_mut().for_each(|network| network.try_every_way());
+        self.set_timer(Timer::Checkup, CHECKUP_TIME);
+    }
+
+    pub(super) fn finish_checkup(&mut self, server: Option<ServerCheck>) {
+        let patient = Patient {
+            key: self.profile.asked_for_key(),
+            is_invisible: effective_settings(&self.profile, &self.options).invisible,
+            server,
+        };
         let known_as = |key| self.profile.contacts.name(key).cloned();
         self.checkup =
-            self.network.as_ref().map(|network| network.check_up(is_invisible, known_as).into());
+            self.network.as_ref().map(|network| network.check_up(patient, known_as).into());
+        tracing::info!(findings = ?self.checkup.as_ref().map(|checkup| &checkup.findings), "checked the network");
         self.publish_now();
+    }
+
+    /// Says whether the profile has a new key. A game in progress needs the old one.
+    pub(super) fn renew_key(&mut self) -> bool {
+        if matches!(self.node.hall_view().status, Status::Playing(_)) {
+            (self.publish)(Update::Denied(Denied::Busy));
+            return false;
+        }
+        let renewed = self.profile.renew_key();
+        let is_renewed = renewed.is_ok();
+        self.report(renewed);
+        is_renewed
     }
 
     fn command_node(&mut self, command: NodeCommand) {
@@ -166,6 +195,9 @@ impl Worker {
         self.lookups.abort_all();
         match destination {
             Destination::Invitation(own) if own.key == self.profile.identity.key() => {
+                let addresses: Vec<SocketAddr> =
+                    own.ips.iter().map(|&ip| (ip, own.port).into()).collect();
+                self.network.iter_mut().for_each(|network| network.look_for_twin(&addresses));
                 self.set_joining(Joining::OwnInvitation);
             }
             Destination::Invitation(to) => {

@@ -23,6 +23,7 @@ impl Worker {
                 Effect::NoteTurn { game, turn } => self.games.note_turn(game, turn),
                 Effect::Archive(game) => {
                     if let Some(log) = self.node.log(game).filter(|_| self.unsaved.is_empty()) {
+                        tracing::info!(?game, outcome = ?log.outcome(), "settled a game");
                         self.games.archive(log);
                     }
                 }
@@ -39,12 +40,18 @@ impl Worker {
                         has_sent = true;
                     }
                 }
-                Effect::Drop { peer, reason } => match (&mut self.network, reason) {
-                    (Some(network), DropReason::Abusive) => network.ban(peer),
-                    (Some(network), _) => network.disconnect(peer),
-                    (None, _) => {}
-                },
-                Effect::Notify(notice) => (self.publish)(Update::Notice(notice)),
+                Effect::Drop { peer, reason } => {
+                    tracing::info!(?peer, ?reason, "dropped a peer");
+                    match (&mut self.network, reason) {
+                        (Some(network), DropReason::Abusive) => network.ban(peer),
+                        (Some(network), _) => network.disconnect(peer),
+                        (None, _) => {}
+                    }
+                }
+                Effect::Notify(notice) => {
+                    tracing::info!(?notice);
+                    (self.publish)(Update::Notice(notice));
+                }
             }
         }
         has_sent
@@ -60,6 +67,9 @@ impl Worker {
     }
 
     fn store(&mut self, game: GameId, item: Item) {
+        if !matches!(item, Item::Entry(_)) {
+            tracing::info!(?game, "storing {item}");
+        }
         self.unsaved.push_back((game, item));
         if self.unsaved.len() == 1 {
             self.save_queue();

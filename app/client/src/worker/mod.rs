@@ -13,16 +13,18 @@ use tokio::{sync::mpsc, task::JoinSet};
 use wuzi_protocol::{GameId, Identity, Node, Nonce, Role, Time, log::Item};
 
 use crate::{
-    Checkup, Command, Interface, Joining, LocalCommand, Options, Problem, Profile, Settings,
-    Update, View,
+    Checkup, Command, Interface, Joining, LocalCommand, Options, Problem, Profile, ServerCheck,
+    Settings, Update, View,
     clock::{self, now},
     net::{Interest, NetEvent, Network},
-    profile::Games,
+    profile::{Findings, Games, Unsettled},
 };
 
 /// How long a change may wait to be shown, so that a busy hall or a burst of messages makes one
 /// view, and a message is on its way before any is built.
 const VIEW_DELAY: Duration = Duration::from_millis(20);
+/// Going through many stored games waits until the launch is over.
+const SURVEY_DELAY: Duration = Duration::from_millis(250);
 const MAX_PROBLEMS: usize = 100;
 
 #[derive(Clone, Copy)]
@@ -33,16 +35,18 @@ enum Timer {
     JoinVerdict,
     Checkup,
     SearchAgain,
+    Survey,
 }
 
 impl Timer {
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 7] = [
         Self::Publish,
         Self::RetrySave,
         Self::SaveContacts,
         Self::JoinVerdict,
         Self::Checkup,
         Self::SearchAgain,
+        Self::Survey,
     ];
 }
 
@@ -50,6 +54,7 @@ pub(crate) struct Worker {
     profile: Profile,
     options: Options,
     games: Games,
+    surveys: JoinSet<Findings>,
     node: Node,
     network: Option<Network>,
     online: online::Online,
@@ -64,6 +69,7 @@ pub(crate) struct Worker {
     joining: Option<Joining>,
     interfaces: Vec<Interface>,
     checkup: Option<Arc<Checkup>>,
+    server_checks: JoinSet<ServerCheck>,
 }
 
 impl Worker {
@@ -85,7 +91,7 @@ impl Worker {
                     .problems
                     .push(Problem::NoNetwork(format!("cannot listen on {port}: {error}")));
             });
-        let games = Games::new(&profile.folder, identity.key());
+        let games = Games::new(&profile.folder, profile.keys());
         let node_profile = wuzi_protocol::Profile {
             identity,
             name: settings.name,
@@ -99,6 +105,7 @@ impl Worker {
             profile,
             options,
             games,
+            surveys: JoinSet::new(),
             online: Default::default(),
             archive: Default::default(),
             publish,
@@ -109,24 +116,35 @@ impl Worker {
             joining: None,
             interfaces: Vec::new(),
             checkup: None,
+            server_checks: JoinSet::new(),
         }
     }
 
-    pub(crate) async fn run(mut self, mut commands: mpsc::UnboundedReceiver<Command>) {
-        loop {
+    /// Returns the worker that takes over, if the profile has been given a new key.
+    pub(crate) async fn run(
+        mut self,
+        commands: &mut mpsc::UnboundedReceiver<Command>,
+    ) -> Option<Self> {
+        let has_new_key = loop {
             let local = self.profile.local.as_ref().and_then(|local| local.deadline());
             let deadline =
                 self.timers.into_iter().chain([self.node.deadline(), local]).flatten().min();
             tokio::select! {
                 command = commands.recv() => match command {
+                    Some(Command::RenewKey) if self.renew_key() => break true,
                     Some(command) => self.on_command(command),
-                    None => break,
+                    None => break false,
                 },
                 event = next_event(&mut self.network, &self.node) => self.on_net_event(event),
                 Some(Ok(addresses)) = self.lookups.join_next() => self.on_looked_up(&addresses),
                 Some(news) = self.online.news.1.recv() => self.on_news(news),
                 Some(Ok(answer)) = self.online.requests.join_next() => self.on_answer(answer),
+                Some(Ok(taken)) = self.online.reminders.join_next() => self.on_reminded(&taken),
+                Some(Ok(findings)) = self.surveys.join_next() => self.on_surveyed(findings),
                 Some(_) = self.online.errands.join_next() => {}
+                Some(Ok(check)) = self.server_checks.join_next(), if self.timers[Timer::Checkup as usize].is_none() => {
+                    self.finish_checkup(Some(check));
+                }
                 Some(Ok(done)) = self.archive.jobs.join_next() => self.on_archive_done(done),
                 () = clock::until(deadline) => self.on_deadline(),
             }
@@ -140,26 +158,52 @@ impl Worker {
             if self.timers[Timer::Publish as usize].is_some_and(|at| at <= now()) {
                 self.publish_view();
             }
-        }
-        self.close().await;
+        };
+        let (profile, options, publish) = self.close().await;
+        has_new_key.then(|| {
+            let mut next = Self::new(profile, options, publish);
+            next.open();
+            next.publish_now();
+            next
+        })
     }
 
     pub(crate) fn open(&mut self) -> Arc<View> {
         self.tell_network_of_settings();
         self.resume_session();
         if !self.options.without_games {
-            for (log, turn) in self.games.open(&mut self.profile.problems) {
-                self.node.restore(log, turn, now());
-                self.carry_out_effects();
+            let unsettled = self.games.open(&mut self.profile.problems);
+            self.restore(unsettled);
+            if self.games.are_few() {
+                self.on_surveyed(self.games.survey().run());
+            } else {
+                self.set_timer(Timer::Survey, SURVEY_DELAY);
             }
         }
         if let Some(network) = &mut self.network {
             self.profile.contacts.addresses().for_each(|(peer, at)| network.remember(peer, at));
         }
+        self.profile.problems.iter().for_each(|problem| tracing::warn!(?problem));
         self.view()
     }
 
-    async fn close(mut self) {
+    fn on_surveyed(&mut self, findings: Findings) {
+        let unsettled = self.games.adopt(findings, &mut self.profile.problems);
+        self.profile.problems.truncate(MAX_PROBLEMS);
+        self.restore(unsettled);
+        self.remind_server_of_lost_games();
+        self.publish_now();
+    }
+
+    fn restore(&mut self, unsettled: Vec<Unsettled>) {
+        for (log, turn) in unsettled {
+            tracing::info!(game = ?log.id(), entries = log.position().seq, "took up a game");
+            self.node.restore(log, turn, now());
+            self.carry_out_effects();
+        }
+    }
+
+    async fn close(mut self) -> (Profile, Options, Box<dyn FnMut(Update) + Send>) {
         self.node.flush(now());
         self.carry_out_effects();
         self.save_contacts();
@@ -171,12 +215,20 @@ impl Worker {
         if let Some(network) = self.network {
             network.shut_down().await;
         }
+        (self.profile, self.options, self.publish)
     }
 
     fn on_net_event(&mut self, event: NetEvent) {
         match event {
-            NetEvent::Connected(peer, path) => self.node.connected(peer, path, now()),
-            NetEvent::Disconnected(peer) => self.node.disconnected(peer, now()),
+            NetEvent::Connected(peer, path) => {
+                tracing::info!(?peer, ?path, "linked");
+                self.node.connected(peer, path, now());
+            }
+            NetEvent::Disconnected(peer) => {
+                tracing::info!(?peer, "unlinked");
+                self.node.disconnected(peer, now());
+            }
+            NetEvent::SameKey => self.report(Err(Problem::SameKey)),
             NetEvent::Message(peer, message) => self.node.receive(peer, message, now()),
             NetEvent::Rubbish(peer, fault) => (self.publish)(Update::Rubbish(peer, fault)),
             NetEvent::Reached(peer) => self.set_joining(Joining::Reached(peer)),
@@ -204,8 +256,13 @@ impl Worker {
                     Timer::RetrySave => self.retry_save(),
                     Timer::SaveContacts => self.save_contacts(),
                     Timer::JoinVerdict => self.set_joining(Joining::NoAnswer),
-                    Timer::Checkup => self.finish_checkup(),
+                    Timer::Checkup if self.server_checks.is_empty() => self.finish_checkup(None),
+                    Timer::Checkup => {}
                     Timer::SearchAgain => self.search_again(),
+                    Timer::Survey => {
+                        let survey = self.games.survey();
+                        self.surveys.spawn_blocking(|| survey.run());
+                    }
                 }
             }
         }
@@ -231,6 +288,7 @@ impl Worker {
             && !problems.contains(&problem)
             && problems.len() < MAX_PROBLEMS
         {
+            tracing::warn!(?problem);
             problems.push(problem);
             self.publish_soon();
         }

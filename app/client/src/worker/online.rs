@@ -10,10 +10,11 @@ use tokio::{
     task::{AbortHandle, JoinSet},
 };
 use wuzi_protocol::{
-    Denied, GameId, PlayerKey, Signed, Status, TableView, Terms,
-    api::{MatchState, TicketRequest},
-    log::{Header, Pairing, file},
+    AwaitingRuling, Denied, GameId, PlayerKey, Signed, Status, TableView, Terms,
+    api::TicketRequest,
+    log::{Header, Log, Pairing, file},
 };
+use wuzi_referee::{Bulletin, MatchAnswer, Reporter};
 
 use super::{Timer, Worker, account::Answer};
 use crate::{
@@ -27,9 +28,7 @@ const FAREWELL_PATIENCE: Duration = Duration::from_secs(1);
 struct Followed {
     uploads: watch::Sender<Upload>,
     task: AbortHandle,
-    /// How many items the last upload had.
-    uploaded: usize,
-    wants_log: bool,
+    reporter: Reporter,
 }
 
 #[derive(Default)]
@@ -38,6 +37,9 @@ pub(super) struct Online {
     pub(super) api: Option<AccountClient>,
     pub(super) requests: JoinSet<Result<Answer, ApiError>>,
     pub(super) errands: JoinSet<()>,
+    pub(super) reminders: JoinSet<Vec<Log>>,
+    /// Games that the server has been reminded of under this session.
+    pub(super) reminded: BTreeSet<GameId>,
     pub(super) news: Mailbox,
     /// Dropping this cancels the search.
     searching: Option<oneshot::Sender<()>>,
@@ -72,6 +74,7 @@ impl Online {
     pub(super) fn reset(&mut self) {
         self.cancel_search();
         self.requests.abort_all();
+        self.reminded.clear();
         self.news = Mailbox::default();
         std::mem::take(&mut self.followed).into_values().for_each(|followed| followed.task.abort());
         self.api = None;
@@ -114,7 +117,13 @@ impl Worker {
                 self.fail_online(error);
             }
             (News::Paired(pairing), Some(_)) => self.on_paired(*pairing),
-            (News::Match(game, state, relay), _) => self.on_match_state(game, *state, relay),
+            (News::Match(game, state, relay), _) => self.on_match_answer(game, *state, relay),
+            (News::MatchForgotten(game), _) => {
+                self.online
+                    .followed
+                    .entry(game)
+                    .and_modify(|followed| followed.reporter.forgotten());
+            }
             (News::MatchFailed(error), _) => self.fail_online(error),
             (_, None) => {}
         }
@@ -134,11 +143,10 @@ impl Worker {
             .collect();
         awaiting.retain(|game| Some(game.server) == server && self.unsaved.is_empty());
         for game in &awaiting {
-            let wants_referee = game.needs_referee_at.is_some_and(|at| at <= now());
-            if let Some(at) = game.needs_referee_at.filter(|_| !wants_referee) {
+            if let Some(at) = Reporter::deadline(&self.node, game, now()) {
                 self.set_timer(Timer::Publish, at.since(now()));
             }
-            self.upload(game.id, wants_referee);
+            self.upload(game);
         }
         for (_, ended) in self.online.followed.extract_if(.., |id, _| self.node.log(*id).is_none())
         {
@@ -202,6 +210,8 @@ impl Worker {
         let header = Header::from(pairing);
         // Signing up again for a game that this profile has begun would lead to a fork.
         if self.games.path(header.id()).exists() {
+            // A restored database thinks that the game goes on.
+            self.remind_server_of(vec![header.id()]);
             self.online.parked = Some((search, true));
             return self.set_timer(Timer::SearchAgain, Duration::from_secs(5));
         }
@@ -228,7 +238,8 @@ impl Worker {
         }
     }
 
-    fn on_match_state(&mut self, game: GameId, state: MatchState, relay: Option<Located>) {
+    fn on_match_answer(&mut self, game: GameId, answer: MatchAnswer, relay: Option<Located>) {
+        let MatchAnswer { state, witness } = answer;
         let opponent = self
             .node
             .awaiting_ruling()
@@ -241,16 +252,16 @@ impl Worker {
                 .extend(self.profile.contacts.name(opponent).is_none().then_some(opponent));
             network.route_to(opponent, relay);
         }
-        if let Some(followed) = self.online.followed.get_mut(&game) {
-            followed.wants_log = state.wants_log;
-        }
         let log = state.log.and_then(|blob| file::read(&blob.0).ok());
-        self.node.refereed(
-            game,
-            log.as_ref().map_or(&[], |log| log.items()),
-            state.result.is_some(),
-            now(),
-        );
+        let bulletin = Bulletin {
+            items: log.as_ref().map_or(&[], |log| log.items()),
+            wants_log: state.wants_log,
+            is_ruled: state.result.is_some(),
+            witness,
+        };
+        if let Some(followed) = self.online.followed.get_mut(&game) {
+            followed.reporter.hear(&mut self.node, game, bulletin, now());
+        }
         let Some(result) = state.result else { return };
         self.online.followed.remove(&game);
         self.online.ratings.extend(result.rating.map(|change| (game, change)));
@@ -263,26 +274,24 @@ impl Worker {
         self.on_online_command(OnlineCommand::Refresh);
     }
 
-    /// The first upload is the signed header, which shows that this player has turned up. The
-    /// second adds the opponent's signature, so that they cannot play and then deny having started.
-    fn upload(&mut self, game: GameId, wants_referee: bool) {
-        let errand = if self.online.followed.contains_key(&game) { None } else { self.errand() };
-        let Some(log) = self.node.log(game) else { return };
-        let (upload, uploaded) =
-            (|| Upload { file: file::write(log), wants_referee }, log.items().len());
-        if let Some(errand) = errand {
-            let (uploads, wanted) = watch::channel(upload());
+    fn upload(&mut self, game: &AwaitingRuling) {
+        if !self.online.followed.contains_key(&game.id) {
+            let Some(errand) = self.errand() else { return };
+            // The task does not run before the upload below is in place.
+            let (uploads, wanted) = watch::channel(Upload::default());
             let has_relay = self.network.as_ref().is_some_and(|network| network.has_relay());
-            let task = self.online.errands.spawn(errand.follow(game, wanted, has_relay));
+            let task = self.online.errands.spawn(errand.follow(game.id, wanted, has_relay));
             self.online
                 .followed
-                .insert(game, Followed { uploads, task, uploaded, wants_log: false });
-        } else if let Some(followed) = self.online.followed.get_mut(&game) {
-            let has_more = uploaded > followed.uploaded
-                && (followed.wants_log || wants_referee || log.is_final() || followed.uploaded < 2);
-            if has_more || (wants_referee && !followed.uploads.borrow().wants_referee) {
-                followed.uploaded = uploaded;
-                followed.uploads.send_replace(upload());
+                .insert(game.id, Followed { uploads, task, reporter: Reporter::default() });
+        }
+        if let Some(followed) = self.online.followed.get_mut(&game.id)
+            && let Some(appeal) = followed.reporter.next_upload(&self.node, game, now())
+            && let Some(log) = self.node.log(game.id)
+        {
+            let last = followed.uploads.send_replace(Upload { file: file::write(log), appeal });
+            if last.appeal != appeal {
+                tracing::info!(game = ?game.id, ?appeal, "appealed to the server");
             }
         }
     }

@@ -40,6 +40,7 @@ impl Worker {
             archive: self.archive_view(),
             local: self.profile.local.clone(),
             finished: self.games.finished().clone(),
+            is_finished_listed: self.games.are_all_listed(),
             invitation: self.network.as_ref().map(|network| network.invitation()),
             interfaces: self.interfaces.clone(),
             joining: self.joining.clone(),
@@ -103,6 +104,7 @@ impl Worker {
                 game,
                 series: Record::default(),
                 rating: None,
+                catching_up: None,
             };
         };
         if let Some(log) = self.node.log(game.id) {
@@ -116,6 +118,7 @@ impl Worker {
         Table {
             file: self.games.path(game.id),
             rating: self.online.ratings.get(&game.id).copied(),
+            catching_up: self.node.catching_up(game.id),
             game,
             series,
         }

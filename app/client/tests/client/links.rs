@@ -1,20 +1,31 @@
 use futures::{AsyncWriteExt, StreamExt};
-use libp2p::{Multiaddr, StreamProtocol, SwarmBuilder, identity::Keypair};
+use libp2p::{Multiaddr, Stream, StreamProtocol, SwarmBuilder, identity::Keypair};
 use tempfile::tempdir;
+use tokio::runtime::Runtime;
 use wuzi_client::{Command, Joining, Mismatch, Setting, Update, peer_id};
 use wuzi_protocol::{Malformed, wire::Hello};
 
 use crate::front::Front;
 
 /// Another program that opens Wuzi's stream and writes these bytes. It stays until dropped.
-fn stranger(target: &Front, bytes: Vec<u8>) -> tokio::runtime::Runtime {
+fn stranger(target: &Front, bytes: Vec<u8>) -> Runtime {
+    connect(target, Keypair::generate_ed25519(), |mut stream| async move {
+        let _ = stream.write_all(&bytes).await.and(stream.flush().await);
+        std::future::pending::<()>().await;
+    })
+}
+
+/// A program that knows `/wuzi` and no other protocol.
+pub fn connect<F: Future<Output = ()> + Send>(
+    target: &Front,
+    keypair: Keypair,
+    talk: impl FnOnce(Stream) -> F + Send + 'static,
+) -> Runtime {
     let (peer, port) =
         (peer_id(target.view.key).unwrap(), target.view.invitation.as_ref().unwrap().port);
-    let runtime = tokio::runtime::Runtime::new().unwrap();
+    let runtime = Runtime::new().unwrap();
     runtime.spawn(async move {
-        let builder = SwarmBuilder::with_existing_identity(Keypair::generate_ed25519())
-            .with_tokio()
-            .with_quic();
+        let builder = SwarmBuilder::with_existing_identity(keypair).with_tokio().with_quic();
         let Ok(builder) = builder.with_behaviour(|_| libp2p_stream::Behaviour::new());
         let mut swarm = builder.build();
         let (protocol, mut control) =
@@ -25,22 +36,21 @@ fn stranger(target: &Front, bytes: Vec<u8>) -> tokio::runtime::Runtime {
             format!("/ip4/127.0.0.1/udp/{port}/quic-v1/p2p/{peer}").parse().unwrap();
         swarm.dial(address).unwrap();
         tokio::spawn(swarm.for_each(|_| async {}));
-        let mut stream = if opens {
+        let stream = if opens {
             control.open_stream(peer, protocol).await.unwrap()
         } else {
             incoming.next().await.unwrap().1
         };
-        let _ = stream.write_all(&bytes).await.and(stream.flush().await);
-        std::future::pending::<()>().await;
+        talk(stream).await;
     });
     runtime
 }
 
-fn frame(body: &[u8]) -> Vec<u8> {
+pub fn frame(body: &[u8]) -> Vec<u8> {
     [&(body.len() as u32).to_be_bytes(), body].concat()
 }
 
-fn hello(version: u16) -> Vec<u8> {
+pub fn hello(version: u16) -> Vec<u8> {
     frame(&Hello { versions: version..=version, port: 1, name: "stranger".parse().ok() }.encode())
 }
 

@@ -136,3 +136,28 @@ fn a_move_that_cannot_be_stored_is_not_sent_until_it_is() {
     bo.wait(|view| view.tables[0].game.position.seq == 1);
     ada.wait(|view| view.problems.is_empty());
 }
+
+#[test]
+fn a_finished_game_stays_settled_when_its_file_gets_a_new_time() {
+    let (home, file) = after_a_win();
+    fs::write(&file, fs::read(&file).unwrap()).unwrap();
+    for _with_and_without_history in 0..2 {
+        let front = Front::start(home.path(), "ada");
+        assert_eq!((front.view.tables.len(), front.view.finished.len()), (0, 1));
+        fs::remove_file(home.path().join("history.jsonl")).unwrap();
+    }
+}
+
+#[test]
+fn a_new_key_keeps_the_games() {
+    let (home, _) = after_a_win();
+    let mut front = Front::start(home.path(), "ada");
+    let old = front.view.key;
+    front.client.send(wuzi_client::Command::RenewKey);
+    front.wait(|view| view.key != old && view.finished.len() == 1);
+    let new = front.view.key;
+    drop(front);
+    fs::remove_file(home.path().join("history.jsonl")).unwrap();
+    let again = Front::start(home.path(), "ada");
+    assert_eq!((again.view.key, again.view.finished.len()), (new, 1));
+}

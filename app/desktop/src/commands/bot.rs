@@ -193,7 +193,9 @@ impl Bot<'_> {
                 self.connection.client.send(Command::Leave(game.id));
             }
             deadline.into_iter().for_each(|at| self.wake_by(at));
-            self.play(game)?;
+            if table.catching_up.is_none() {
+                self.play(game)?;
+            }
         }
         self.find_game(&view);
         Ok(())

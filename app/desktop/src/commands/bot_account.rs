@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, bail};
 use clap::Args;
-use wuzi_client::{Client, OnlineCommand, OnlineView, ServerAddress, now};
+use wuzi_client::{ApiError, Client, OnlineCommand, OnlineView, ServerAddress, now};
 use wuzi_protocol::{Time, api::Secret};
 
 use super::output::warn;
@@ -16,8 +16,9 @@ const LOGIN_RETRY: Duration = Duration::from_secs(2);
 #[command(next_help_heading = "Internet")]
 pub(crate) struct Options {
     /// Log in to this account server, with the password in WUZI_PASSWORD, and play whom it pairs
-    #[arg(long, value_name = "URL", requires = "user", conflicts_with_all = ["challenge", "connect"])]
-    pub(super) server: Option<ServerAddress>,
+    #[arg(long, value_name = "URL", value_parser = as_typed)]
+    #[arg(requires = "user", conflicts_with_all = ["challenge", "connect"])]
+    server: Option<String>,
     /// The account's name
     #[arg(long, value_name = "NAME", requires = "server")]
     user: Option<String>,
@@ -29,6 +30,11 @@ pub(crate) struct Options {
     pub(super) friend: Option<String>,
 }
 
+/// What was left out of an address says where else to look for the server.
+fn as_typed(text: &str) -> Result<String, ApiError> {
+    text.parse::<ServerAddress>().map(|_| text.into())
+}
+
 pub(super) struct Login {
     server: String,
     username: String,
@@ -37,6 +43,7 @@ pub(super) struct Login {
     /// When to ask, unless a request is under way or has succeeded.
     ask_at: Option<Time>,
     is_in: bool,
+    was_in: bool,
 }
 
 impl Login {
@@ -47,16 +54,17 @@ impl Login {
         let password = Secret(
             std::env::var("WUZI_PASSWORD").ok().context("put the password in WUZI_PASSWORD")?,
         );
-        if server.is_plain() {
+        if server.parse::<ServerAddress>()?.is_plain() {
             warn("this connection is not encrypted; use it only on a network that you trust");
         }
         Ok(Some(Self {
-            server: server.to_string(),
+            server: server.clone(),
             username,
             password,
             register: options.register,
             ask_at: Some(now()),
             is_in: false,
+            was_in: false,
         }))
     }
 
@@ -69,19 +77,22 @@ impl Login {
     }
 
     pub(super) fn succeeded(&mut self) {
-        self.is_in = true;
+        (self.is_in, self.was_in) = (true, true);
     }
 
     /// Only a game in progress is reason to wait for a server that is down at the start.
     pub(super) fn failed(
         &mut self,
-        error: &wuzi_client::ApiError,
+        error: &ApiError,
         online: &OnlineView,
         is_playing: bool,
     ) -> anyhow::Result<()> {
         if self.register && error.code() == "name_taken" {
             (self.register, self.ask_at) = (false, Some(now()));
-        } else if error.is_transient() && (self.is_in || is_playing) {
+        } else if error.code() == "not_logged_in" {
+            // A restored database has forgotten the session.
+            (self.is_in, self.ask_at) = (false, Some(now() + LOGIN_RETRY));
+        } else if error.is_transient() && (self.was_in || is_playing) {
             self.ask_at = (!self.is_in).then(|| now() + LOGIN_RETRY);
         } else if is_playing && online.is_logged_in {
             warn(error);

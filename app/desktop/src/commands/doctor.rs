@@ -3,20 +3,23 @@ use std::fmt;
 use anyhow::ensure;
 use clap::Args;
 use serde::Serialize;
-use wuzi_client::{Checkup, Command, Destination, Transport};
+use wuzi_client::{Checkup, Command, Destination, ServerAddress, Transport};
 use wuzi_protocol::Role;
 
 use super::{
     connection::{Connection, Wake},
     output::Output,
 };
-use crate::cli::PlayerArgs;
+use crate::{cli::PlayerArgs, diagnostics};
 
 #[derive(Args)]
 pub(crate) struct Options {
     /// Try this address or invitation too
     #[arg(long, value_name = "HOST:PORT")]
     connect: Option<Destination>,
+    /// Try this account server [default: the one that the profile is logged in to]
+    #[arg(long, value_name = "URL")]
+    server: Option<ServerAddress>,
     #[command(flatten)]
     output: Output,
 }
@@ -26,11 +29,12 @@ struct Report<'a> {
     #[serde(flatten)]
     checkup: &'a Checkup,
     advice: Vec<String>,
+    log: String,
 }
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Checkup { port, interfaces, discovery_error, peers, .. } = self.checkup;
+        let Checkup { port, interfaces, discovery_error, peers, server, .. } = self.checkup;
         writeln!(f, "Ports: {port} (UDP and TCP) for games, 5353 (UDP) for discovery")?;
         if let Some(error) = discovery_error {
             writeln!(f, "Discovery could not start: {error}")?;
@@ -55,6 +59,13 @@ impl fmt::Display for Report<'_> {
             };
             writeln!(f, "  {name}: {:?}, {source}, {link}", peer.addresses)?;
         }
+        if let Some(server) = server {
+            let route = server.proxy.as_ref().map(|proxy| format!(" through {proxy}"));
+            let answer = server.error.as_ref().map_or("it answers".into(), ToString::to_string);
+            let answer = answer.replace(char::is_control, " ");
+            writeln!(f, "Server {}{}: {answer}", server.address, route.unwrap_or_default())?;
+        }
+        writeln!(f, "Log, to attach to a report: {}", self.log)?;
         f.write_str(&if self.advice.is_empty() {
             "All is well.".into()
         } else {
@@ -65,9 +76,10 @@ impl fmt::Display for Report<'_> {
 
 pub(crate) fn run(player: &PlayerArgs, options: &Options) -> anyhow::Result<()> {
     let (profile, client) = player.open()?;
+    let log = diagnostics::file(profile.asked_for_folder()).display().to_string();
     let client = wuzi_client::Options { role: Role::Observer, without_games: true, ..client };
     let mut connection = Connection::open(profile, client, options.connect.as_ref())?;
-    connection.client.send(Command::CheckNetwork);
+    connection.client.send(Command::CheckNetwork(options.server.clone()));
     let checkup = loop {
         ensure!(!matches!(connection.wait(None)?, Wake::Interrupted), "interrupted");
         if let Some(checkup) = &connection.view.checkup {
@@ -75,7 +87,9 @@ pub(crate) fn run(player: &PlayerArgs, options: &Options) -> anyhow::Result<()> 
         }
     };
     let advice = checkup.findings.iter().map(ToString::to_string).collect();
-    options.output.print(&Report { checkup, advice })?;
+    options.output.print(&Report { checkup, advice, log })?;
     ensure!(!checkup.findings.iter().any(|finding| finding.is_fault()), "the network has a fault");
+    let has_failed = checkup.server.as_ref().is_some_and(|server| server.error.is_some());
+    ensure!(!(has_failed && options.server.is_some()), "the server cannot be used");
     Ok(())
 }

@@ -7,6 +7,7 @@ pub(crate) mod doctor;
 mod follower;
 pub(crate) mod nearby;
 pub(crate) mod output;
+pub(crate) mod profile;
 pub(crate) mod review;
 pub(crate) mod show;
 pub(crate) mod verify;

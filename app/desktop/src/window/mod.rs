@@ -247,15 +247,12 @@ impl Shell {
         self.alert(&state);
 
         let mut binder = Binder::default();
-        let is_ticking = pages::show(&state, &self.window, &mut binder);
+        let ticks_from = pages::show(&state, &self.window, &mut binder);
         *self.binder.borrow_mut() = binder;
-        if !is_ticking {
-            self.ticker.stop();
-        } else if !self.ticker.running() {
-            let weak = Rc::downgrade(self);
-            self.ticker
-                .start(TimerMode::Repeated, TICK, move || _ = weak.upgrade().map(|s| s.refresh()));
-        }
+        let Some(from) = ticks_from else { return self.ticker.stop() };
+        let (weak, wait) = (Rc::downgrade(self), from.since(wuzi_client::now()).max(TICK));
+        self.ticker
+            .start(TimerMode::SingleShot, wait, move || _ = weak.upgrade().map(|s| s.refresh()));
     }
 }
 

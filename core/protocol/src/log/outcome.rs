@@ -63,6 +63,10 @@ pub struct Outcome {
 impl Log {
     /// `None` while the game is in progress.
     pub fn outcome(&self) -> Option<Outcome> {
+        // Every heartbeat asks, and nearly always of a game with nothing but moves.
+        if self.statements.is_empty() && self.rulings.is_empty() {
+            return self.by_fork().or_else(|| self.by_entries());
+        }
         self.by_ruling()
             .or_else(|| self.by_fork())
             .or_else(|| self.by_resignation())

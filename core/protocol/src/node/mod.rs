@@ -19,7 +19,7 @@ pub use chat::{ChatLine, ChatPause};
 pub use commands::Command;
 pub use link::{Link, Path};
 use link::{LinkHealth, Pace};
-pub use paired::AwaitingRuling;
+pub use paired::{AwaitingRuling, ServerWord};
 use spectate::{Gallery, Watch};
 pub use view::{HallView, TableView};
 
@@ -28,7 +28,7 @@ use crate::{
     effect::Outbox,
     hall::Hall,
     log::Log,
-    play::Match,
+    play::{Match, Source},
     wire::{Message, Stamp},
 };
 
@@ -118,10 +118,13 @@ impl Node {
     }
 
     /// Takes up a stored game that was not archived. One that is not this player's is ignored.
+    ///
+    /// The log may be an old copy, so a move is held back until the game has [caught
+    /// up](Node::catching_up).
     pub fn restore(&mut self, log: Log, turn: Option<TurnStart>, now: Time) {
         self.now = now;
         let is_stale = Time(log.header().date.saturating_mul(1000)) + SETTLE_PATIENCE < now;
-        if self.seat(log, turn)
+        if self.seat(log, Source::Disk(turn))
             && let Some(table) = self.tables.last_mut()
         {
             table.is_open = true;
@@ -136,10 +139,10 @@ impl Node {
     pub fn recalled(&mut self, game: GameId, peer: PlayerKey, log: Option<Log>, now: Time) {
         self.now = now;
         let shared = log.filter(|log| log.id() == game && log.header().seat_of(peer).is_some());
-        if shared.is_some_and(|log| self.seat(log, None)) {
-            // Whatever prompted the recall was not taken in.
-            self.out.send(peer, Message::Resend(game));
-        } else if self.table(game).is_none() {
+        // Taking it up asks the peer for their log, and so for whatever prompted the recall.
+        if !shared.is_some_and(|log| self.seat(log, Source::Disk(None)))
+            && self.table(game).is_none()
+        {
             self.out.send(peer, Message::Unknown(game));
         }
         self.advance();

@@ -1,8 +1,10 @@
 //! Games that a server paired.
 
+use std::time::Duration;
+
 use super::{Node, context};
 use crate::{
-    Denied, GameId, PlayerKey, Time,
+    Denied, GameId, Hash, PlayerKey, Time,
     log::{Header, Item},
     wire::Message,
 };
@@ -15,6 +17,18 @@ pub struct AwaitingRuling {
     pub opponent: PlayerKey,
     /// When to ask the server to pass items on and keep the clocks, if nothing changes.
     pub needs_referee_at: Option<Time>,
+}
+
+/// What a server says of a game that it paired.
+#[doc(hidden)]
+#[derive(Clone, Copy)]
+pub struct ServerWord<'a> {
+    pub items: &'a [Item],
+    pub is_ruled: bool,
+    /// Whether the items include all that the opponent holds.
+    pub is_current: bool,
+    /// How long the turn after that entry has been seen to last.
+    pub turn: Option<(Hash, Duration)>,
 }
 
 impl Node {
@@ -37,14 +51,32 @@ impl Node {
 
     /// Takes the items that the server holds. With `is_ruled`, a game that never started is dropped.
     pub fn refereed(&mut self, game: GameId, items: &[Item], is_ruled: bool, now: Time) {
+        self.hear_server(game, ServerWord { items, is_ruled, is_current: true, turn: None }, now);
+    }
+
+    #[doc(hidden)]
+    pub fn hear_server(&mut self, game: GameId, word: ServerWord, now: Time) {
         self.now = now;
         let Some(index) = self.table(game) else { return };
+        let table = &mut self.tables[index].game;
         // The server's log has been verified, and one at its size limit has nothing to add.
-        let _ = self.tables[index].game.take(items, context!(self));
-        if is_ruled && !self.tables[index].game.log().has_started() {
+        let _ = table.take(word.items, context!(self));
+        if let Some((after, spent)) = word.turn {
+            table.charge_turn(after, spent, context!(self));
+        }
+        if word.is_current || word.is_ruled {
+            table.caught_up(context!(self));
+        }
+        if word.is_ruled && !table.log().has_started() {
             self.give_up_start(index);
         }
         self.advance();
+    }
+
+    /// Since when the opponent has been seen to be on the move.
+    #[doc(hidden)]
+    pub fn waiting_since(&self, game: GameId) -> Option<Time> {
+        self.tables[self.table(game)?].game.waiting_since()
     }
 
     pub fn awaiting_ruling(&self) -> Vec<AwaitingRuling> {

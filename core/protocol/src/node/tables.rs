@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::{Node, Seated, context};
 use crate::{
-    Effect, Notice, Purpose, Status, Table, TurnStart,
+    Effect, Notice, Purpose, Status, Table,
     log::{Header, Invalid, Item, Log, Reason},
-    play::Match,
+    play::{Match, Source},
 };
 
 /// How long a signed header waits for its countersignature.
@@ -17,12 +17,12 @@ const PAIRED_START_PATIENCE: Duration = Duration::from_secs(45);
 const MAX_SETTLED_KEPT: usize = 4;
 
 impl Node {
-    pub(super) fn seat(&mut self, log: Log, turn: Option<TurnStart>) -> bool {
+    pub(super) fn seat(&mut self, log: Log, source: Source) -> bool {
         let seat = log.header().seat_of(self.key).filter(|&seat| log.is_signed_by(seat));
         let Some(seat) = seat.filter(|_| self.table(log.id()).is_none()) else { return false };
         let patience = if log.awaits_ruling() { PAIRED_START_PATIENCE } else { START_PATIENCE };
         let gives_up_at = (!log.has_started()).then_some(self.now + patience);
-        let mut game = Match::new(log, seat, turn, context!(self));
+        let mut game = Match::new(log, seat, source, context!(self));
         if self.links.contains_key(&game.opponent()) {
             game.heard();
             game.connected(context!(self));
@@ -51,7 +51,7 @@ impl Node {
         self.out
             .0
             .extend(log.items().iter().map(|item| Effect::Store { game, item: item.clone() }));
-        self.seat(log, None);
+        self.seat(log, Source::JustSigned);
         Ok(())
     }
 

@@ -4,7 +4,8 @@ use wuzi_rules::Seat;
 
 use super::{ChatLine, ChatPause, Link, Node, Seated, Watch};
 use crate::{
-    Absence, GameId, Name, OfferView, PlayerKey, Presence, Request, RunningClock, Status, Time,
+    Absence, CatchingUp, GameId, Name, OfferView, PlayerKey, Presence, Request, RunningClock,
+    Status, Time,
     log::{Action, Claim, Header, Log, Outcome, Position},
 };
 
@@ -70,6 +71,11 @@ impl Node {
         };
         let played = self.tables.iter().filter(shown).map(|table| self.played_view(table));
         played.chain(self.watch.as_ref().and_then(|watch| self.watched_view(watch))).collect()
+    }
+
+    /// The wait of a game that was restored, until its opponent or its server has been heard.
+    pub fn catching_up(&self, game: GameId) -> Option<CatchingUp> {
+        self.tables[self.table(game)?].game.catching_up()
     }
 
     fn played_view(&self, table: &Seated) -> TableView {

@@ -1,15 +1,18 @@
 //! One player's side of one game.
 
+mod catch_up;
 mod offers;
 mod sync;
 mod turn;
 
 use std::time::Duration;
 
+pub use catch_up::CatchingUp;
+use catch_up::Freshness;
 use offers::Offers;
 pub use offers::{OfferKind, OfferView};
 use turn::TimeAudit;
-pub use turn::{RunningClock, TurnStart};
+pub use turn::{RunningClock, TurnNote, TurnStart};
 use wuzi_rules::{Move, Refusal, Seat};
 
 use crate::{
@@ -19,6 +22,9 @@ use crate::{
     time::{millis, span},
     wire::{Stamp, Stance},
 };
+
+/// The longest that a move may take in a game with no clock, before the opponent can have the game.
+pub const STALL_LIMIT: Duration = Duration::from_secs(5 * 60);
 
 /// How far past zero the opponent's clock must seem to be before their silence can be claimed.
 const FLAG_ALLOWANCE: Duration = Duration::from_secs(10);
@@ -56,10 +62,18 @@ pub(crate) struct Context<'a> {
     pub(crate) now: Time,
 }
 
+/// Where a match's log comes from.
+#[derive(Clone, Copy)]
+pub(crate) enum Source {
+    JustSigned,
+    Disk(Option<TurnStart>),
+}
+
 #[derive(Debug)]
 pub(crate) struct Match {
     log: Log,
     seat: Seat,
+    freshness: Freshness,
     turn: TurnStart,
     /// When the turn began as seen from here, whatever the opponent says.
     turn_seen_at: Time,
@@ -79,8 +93,12 @@ pub(crate) struct Match {
 impl Match {
     /// Takes up a stored log that this seat has signed. The opponent counts as absent until
     /// they speak of the game.
-    pub(crate) fn new(log: Log, seat: Seat, noted: Option<TurnStart>, cx: &mut Context) -> Self {
+    pub(crate) fn new(log: Log, seat: Seat, source: Source, cx: &mut Context) -> Self {
         let head = log.position().head;
+        let (freshness, noted) = match source {
+            Source::JustSigned => (Freshness::Current, None),
+            Source::Disk(noted) => (Freshness::Waiting { since: cx.now, held: None }, noted),
+        };
         let noted = noted.filter(|turn| turn.after == head && turn.at <= cx.now);
         let game = Self {
             turn: noted.unwrap_or(TurnStart { after: head, at: cx.now }),
@@ -88,6 +106,7 @@ impl Match {
             may_correct_turn: true,
             log,
             seat,
+            freshness,
             offers: Offers::new(seat),
             audit: TimeAudit::default(),
             absent_since: Some(cx.now),
@@ -148,8 +167,21 @@ impl Match {
 
     /// A claimant has left the table, so their clock stands still until they play again.
     pub(crate) fn running_clock(&self) -> Option<RunningClock> {
-        let runs = self.log.has_started() && self.occupies_seat();
+        let is_waiting = self.is_my_turn() && self.catching_up().is_some();
+        let runs = self.log.has_started() && self.occupies_seat() && !is_waiting;
         runs.then(|| RunningClock { seat: self.log.position().writer(), since: self.turn.at })
+    }
+
+    pub(crate) fn catching_up(&self) -> Option<CatchingUp> {
+        let Freshness::Waiting { since, .. } = self.freshness else { return None };
+        let header = self.log.header();
+        let until = header.pairing().is_none().then(|| since + header.terms.grace());
+        (!self.log.is_final()).then(|| CatchingUp { spent: since.since(self.turn.at), until })
+    }
+
+    /// Since when the opponent has been seen to be on the move.
+    pub(crate) fn waiting_since(&self) -> Option<Time> {
+        self.running_clock().filter(|clock| clock.seat != self.seat).map(|_| self.turn_seen_at)
     }
 
     /// When and on what ground this player can claim, if nothing changes.
@@ -170,12 +202,12 @@ impl Match {
             return None;
         }
         let absent = self.absence().map(|absence| (absence.until, Claim::Absent));
-        let late = self.clock_falls_at().map(|at| (at + FLAG_ALLOWANCE, Claim::OutOfTime));
-        absent.into_iter().chain(late).min()
+        let due = self.clock_falls_at().unwrap_or(self.turn.at + STALL_LIMIT);
+        absent.into_iter().chain([(due + FLAG_ALLOWANCE, Claim::OutOfTime)]).min()
     }
 
     pub(crate) fn deadline(&self) -> Option<Time> {
-        self.clock_falls_at().filter(|_| self.is_my_turn())
+        self.catching_up().map_or_else(|| self.own_flag_at(), |wait| wait.until)
     }
 
     pub(crate) fn act(&mut self, act: Act, cx: &mut Context) -> Result<(), Denied> {
@@ -188,7 +220,7 @@ impl Match {
         }
         match act {
             Act::Play(_) if !self.is_my_turn() => return Err(Invalid::OutOfTurn.into()),
-            Act::Play(action) => self.write(Action::Move(action), cx)?,
+            Act::Play(action) => self.play(action, cx)?,
             Act::Resign => self.state(StatementKind::Resignation, cx)?,
             Act::Offer(kind) => self.offers.make(kind, self.log.position(), cx.now)?,
             Act::Answer { accept } => self.offers.answer(accept, self.log.position())?,
@@ -203,10 +235,13 @@ impl Match {
 
     /// Does whatever an honest app does by itself: flag, write an agreement, seal, tell its stance.
     pub(crate) fn advance(&mut self, cx: &mut Context) {
+        if self.catching_up().and_then(|wait| wait.until).is_some_and(|until| until <= cx.now) {
+            self.stop_waiting(Freshness::Unconfirmed, cx);
+        }
         let position = self.log.position();
-        let due = if self.deadline().is_some_and(|falls| falls <= cx.now) {
+        let due = if self.own_flag_at().is_some_and(|falls| falls <= cx.now) {
             Some(Action::Flag)
-        } else if self.is_my_turn() && !self.log.is_final() {
+        } else if self.is_my_turn() && !self.log.is_final() && self.catching_up().is_none() {
             let wanted = self.offers.wanted(position);
             let consent = self.their_stance.consent.as_ref().filter(|consent| {
                 Some(consent.body.proposal) == wanted && self.log.is_consent_for(position, consent)
@@ -230,6 +265,10 @@ impl Match {
         self.log.position().writer() == self.seat
     }
 
+    fn own_flag_at(&self) -> Option<Time> {
+        self.clock_falls_at().filter(|_| self.is_my_turn())
+    }
+
     fn clock_falls_at(&self) -> Option<Time> {
         let running = self.running_clock()?;
         Some(running.since + self.log.position().clocks.left(running.seat)?)
@@ -241,6 +280,30 @@ impl Match {
             && position.last_writer != Some(self.seat)
             && !self.log.is_forked()
             && !self.log.has_stated(self.seat, StatementKind::Seal)
+    }
+
+    fn play(&mut self, action: Move, cx: &mut Context) -> Result<(), Invalid> {
+        let Freshness::Waiting { held, .. } = &mut self.freshness else {
+            return self.write(Action::Move(action), cx);
+        };
+        self.log.position().game.check(action)?;
+        *held = Some((self.log.position().head, action));
+        Ok(())
+    }
+
+    /// Starts the player's clock again where it stood, and plays the move that was held.
+    fn stop_waiting(&mut self, next: Freshness, cx: &mut Context) {
+        let wait = self.catching_up().filter(|_| self.is_my_turn());
+        let before = std::mem::replace(&mut self.freshness, next);
+        let Some(wait) = wait else { return };
+        self.turn.at = cx.now.before(wait.spent);
+        self.note_turn(cx);
+        if let Freshness::Waiting { held: Some((after, action)), .. } = before
+            && after == self.log.position().head
+        {
+            // It is refused only if the clock had run out, which a flag then says.
+            let _ = self.write(Action::Move(action), cx);
+        }
     }
 
     fn write(&mut self, action: Action, cx: &mut Context) -> Result<(), Invalid> {
@@ -257,7 +320,9 @@ impl Match {
 
     fn publish(&mut self, item: Item, cx: &mut Context) -> Result<(), Invalid> {
         self.store(&item, cx)?;
-        cx.out.send_items(self.opponent(), self.log.id(), &[item]);
+        if let Freshness::Current = self.freshness {
+            cx.out.send_items(self.opponent(), self.log.id(), &[item]);
+        }
         self.follow_position(cx);
         Ok(())
     }
@@ -304,7 +369,7 @@ impl Match {
     }
 
     fn note_turn(&self, cx: &mut Context) {
-        if self.clock_falls_at().is_some() {
+        if self.log.has_started() && self.occupies_seat() {
             cx.out.push(Effect::NoteTurn { game: self.log.id(), turn: self.turn });
         }
     }

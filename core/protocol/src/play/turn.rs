@@ -32,6 +32,30 @@ impl TurnStart {
     }
 }
 
+/// A turn's start as it is kept between runs, when the wall clock may be set to anything.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TurnNote {
+    #[serde(flatten)]
+    turn: TurnStart,
+    /// When it was noted, and the machine's uptime then in milliseconds. 0.1.0 leaves it out.
+    noted: Option<(Time, u64)>,
+}
+
+impl TurnNote {
+    pub fn new(turn: TurnStart, now: Time, uptime: Duration) -> Self {
+        Self { turn, noted: Some((now, uptime.as_millis() as u64)) }
+    }
+
+    /// Counts only the downtime that both clocks vouch for. After a reboot, that is the uptime.
+    pub fn resumed(self, now: Time, uptime: Duration) -> TurnStart {
+        let Some((noted_at, uptime_then)) = self.noted else { return self.turn };
+        let by_uptime = uptime.checked_sub(Duration::from_millis(uptime_then)).unwrap_or(uptime);
+        let spent = noted_at.since(self.turn.at) + by_uptime.min(now.since(noted_at));
+        TurnStart { at: now.before(spent), ..self.turn }
+    }
+}
+
 /// The clock that is running, which has used the time since `since` on top of the log's figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RunningClock {

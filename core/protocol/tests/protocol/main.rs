@@ -1,10 +1,14 @@
+mod catch_up;
 mod cheat;
+mod duel;
 mod formats;
 mod frames;
 mod hall;
 mod log;
 mod play;
+mod referee;
 mod script;
+mod seeds;
 mod simulation;
 mod spectate;
 mod world;

@@ -1,9 +1,8 @@
 //! Random players on a hostile network. Safety is checked through the faults; then everything is
-//! healed and progress is demanded. `WUZI_SEEDS=A..B` runs other seeds.
+//! healed and progress is demanded.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    ops::Range,
     panic::catch_unwind,
 };
 
@@ -19,7 +18,7 @@ use wuzi_protocol::{
 use wuzi_rules::{Colour, Move, Opening, Rule, Seat, Setup, Size};
 
 use crate::{
-    cheat,
+    cheat, seeds,
     world::{Faults, World},
 };
 
@@ -52,6 +51,7 @@ impl Simulation {
             max_delay_ms: *[2, 50, 400].choose(random).unwrap(),
             loss: *[0.0, 0.01, 0.03].choose(random).unwrap(),
             duplication: *[0.0, 0.1].choose(random).unwrap(),
+            is_ordered: false,
             send_before_store,
         };
         Self {
@@ -304,7 +304,7 @@ impl Simulation {
 }
 
 /// Fills the board from opposite ends, so that five comes soon.
-fn next_stone(table: &TableView) -> Act {
+pub fn next_stone(table: &TableView) -> Act {
     let game = &table.position.game;
     let (choices, lot) = (game.choices(), usize::from(table.position.head.0[0]));
     let mut legal =
@@ -317,25 +317,10 @@ fn next_stone(table: &TableView) -> Act {
     )
 }
 
-fn seeds() -> Range<u64> {
-    let Ok(text) = std::env::var("WUZI_SEEDS") else { return 0..1000 };
-    let (from, to) = text.split_once("..").expect("WUZI_SEEDS is a range, such as 0..1000");
-    from.parse().unwrap()..to.parse().unwrap()
-}
-
 #[test]
 fn honest_peers_converge_and_cheats_gain_nothing() {
-    let mut endings = BTreeMap::<String, u32>::new();
-    for seed in seeds() {
-        let run = catch_unwind(|| Simulation::new(seed, false).run());
-        let run = run.unwrap_or_else(|_| panic!("rerun with WUZI_SEEDS={seed}..{}", seed + 1));
-        run.into_iter().for_each(|ending| *endings.entry(ending).or_default() += 1);
-    }
-    println!("{endings:?}");
-    if seeds().count() >= 1000 {
-        let reached = "Five TwoPasses Agreement Time Resignation Fork Disputed Aborted Restarted";
-        assert!(reached.split(' ').all(|ending| endings.contains_key(ending)), "{endings:?}");
-    }
+    let endings = "Five TwoPasses Agreement Time Resignation Fork Disputed Aborted Restarted";
+    seeds::run(|seed| Simulation::new(seed, false).run(), endings);
 }
 
 #[test]

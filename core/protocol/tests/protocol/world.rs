@@ -5,17 +5,17 @@ use std::{cell::RefCell, collections::BTreeMap, time::Duration};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use wuzi_protocol::{
     Act, Command, Denied, Effect, GameId, Identity, Node, Nonce, Notice, Path, PlayerKey, Profile,
-    Role, TableView, Terms, Time, TurnStart,
+    Role, TableView, Terms, Time, TurnNote,
     log::{Item, Log},
     wire::Message,
 };
 use wuzi_rules::{Move, Seat};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct StoredGame {
     pub items: Vec<Item>,
     pub archived: bool,
-    turn: Option<TurnStart>,
+    pub turn: Option<TurnNote>,
     /// Signatures take most of a run, so each stored one is checked once.
     verified: RefCell<Option<Log>>,
 }
@@ -48,8 +48,8 @@ pub struct Peer {
     pub notices: Vec<Notice>,
     /// The process dies when it has carried out this many more effects, heartbeats aside.
     pub fuse: Option<u32>,
-    /// No two machines agree on the time.
-    skew: u64,
+    /// No two machines agree on the time. A step of it reaches the app at its next start.
+    pub skew: u64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -57,6 +57,8 @@ pub struct Faults {
     pub max_delay_ms: u64,
     pub loss: f64,
     pub duplication: f64,
+    /// As on a real stream, where only a new connection overtakes.
+    pub is_ordered: bool,
     /// A bug to be caught: messages leave before the items in them are stored.
     pub send_before_store: bool,
 }
@@ -72,6 +74,8 @@ struct Wire {
     /// Counts connections; frames in flight die with theirs.
     connection: u64,
     needs_reconnect: bool,
+    /// When the last frame in flight arrives.
+    busy_until: u64,
 }
 
 pub struct World {
@@ -81,7 +85,8 @@ pub struct World {
     /// Every item and stance that was sent, with its sender.
     pub overheard: Vec<(usize, usize, Message)>,
     pub drops: Vec<(usize, Effect)>,
-    clock: u64,
+    /// True time in milliseconds, and every machine's uptime.
+    pub clock: u64,
     wires: BTreeMap<(usize, usize), Wire>,
     events: BTreeMap<(u64, u64), Event>,
     scheduled: u64,
@@ -171,7 +176,12 @@ impl World {
             self.reconnect(from, to);
         } else {
             for _ in 0..=u8::from(self.random.random_bool(faults.duplication)) {
-                let delay = self.random.random_range(0..=faults.max_delay_ms);
+                let mut delay = self.random.random_range(0..=faults.max_delay_ms);
+                if faults.is_ordered {
+                    let (clock, wire) = (self.clock, self.wire(from, to));
+                    wire.busy_until = wire.busy_until.max(clock + delay);
+                    delay = wire.busy_until - clock;
+                }
                 self.schedule(
                     delay,
                     Event::Deliver { from, to, connection, frame: message.encode() },
@@ -202,13 +212,13 @@ impl World {
 
     pub fn start(&mut self, index: usize) {
         let (now, seed) = (self.now(index), Nonce(self.random.random()));
-        let peer = &mut self.peers[index];
+        let (uptime, peer) = (Duration::from_millis(self.clock), &mut self.peers[index]);
         let (identity, name) = (peer.identity.clone(), format!("peer-{index}").parse().unwrap());
         let profile =
             Profile { identity, name, role: Role::Person, in_hall: true, blocked: [].into() };
         let mut node = Node::new(profile, seed, now);
         for stored in peer.disk.values().filter(|stored| !stored.archived) {
-            node.restore(stored.log(), stored.turn, now);
+            node.restore(stored.log(), stored.turn.map(|note| note.resumed(now, uptime)), now);
         }
         peer.node = Some(node);
         self.step(index, |_, _| ());
@@ -289,7 +299,7 @@ impl World {
         self.events.insert((self.clock + delay, self.scheduled), event);
     }
 
-    fn step<T>(&mut self, peer: usize, step: impl FnOnce(&mut Node, Time) -> T) -> Option<T> {
+    pub fn step<T>(&mut self, peer: usize, step: impl FnOnce(&mut Node, Time) -> T) -> Option<T> {
         let now = self.now(peer);
         let node = self.peers[peer].node.as_mut()?;
         let result = step(node, now);
@@ -313,6 +323,7 @@ impl World {
     }
 
     fn carry_out(&mut self, index: usize, effect: Effect) {
+        let (now, uptime) = (self.now(index), Duration::from_millis(self.clock));
         let disk = &mut self.peers[index].disk;
         match effect {
             Effect::Store { game, item } => {
@@ -322,7 +333,7 @@ impl World {
             }
             Effect::Discard(game) => _ = disk.remove(&game),
             Effect::NoteTurn { game, turn } => {
-                _ = disk.entry(game).and_modify(|s| s.turn = Some(turn))
+                _ = disk.entry(game).and_modify(|s| s.turn = Some(TurnNote::new(turn, now, uptime)))
             }
             Effect::Archive(game) => _ = disk.entry(game).and_modify(|s| s.archived = true),
             Effect::Recall { game, peer } => {

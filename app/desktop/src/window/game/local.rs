@@ -74,7 +74,7 @@ pub(super) fn scene(state: &State, local: &LocalGame) -> Scene {
         chat: None,
         panel: Vec::new(),
         banners: banners.into_iter().flatten().collect(),
-        is_ticking: is_on && local.clock() != TimeControl::None,
+        ticks_from: (is_on && local.clock() != TimeControl::None).then(wuzi_client::now),
     }
 }
 

@@ -45,7 +45,8 @@ pub(super) struct Scene {
     /// The controls of the analysis board.
     panel: Vec<Block>,
     pub(super) banners: Vec<Block>,
-    pub(super) is_ticking: bool,
+    /// From when something in it counts time.
+    pub(super) ticks_from: Option<wuzi_protocol::Time>,
 }
 
 struct Chat {

@@ -1,8 +1,8 @@
 //! A signed game: played or watched.
 
 use tr::tr;
-use wuzi_client::{Table, View};
-use wuzi_protocol::{Act, Command, OfferKind, Path, TableView, log::Proposal};
+use wuzi_client::{Table, View, now};
+use wuzi_protocol::{Act, Command, OfferKind, Path, RunningClock, TableView, log::Proposal};
 use wuzi_rules::{Move, Seat, TimeControl};
 use wuzi_ui::{ChatLine, SeatCard, Tone};
 
@@ -17,6 +17,13 @@ use crate::window::{
 pub(super) fn scene(state: &State, table: &Table) -> Scene {
     let view = &*state.view;
     let (game, board) = (&table.game, &table.game.position.game);
+    // While catching up, the player's clock stands at what they had spent.
+    let standing = table
+        .catching_up
+        .filter(|_| game.is_my_turn())
+        .map(|wait| RunningClock { seat: game.position.writer(), since: now().before(wait.spent) });
+    let clock = standing.or(game.clock);
+    let can_move = game.is_my_turn() && table.catching_up.is_none();
     let card = |seat: Seat| {
         let (player, (status, tone)) = (&game.header.players[seat], status(table, seat));
         let name = view.label(player.key, &player.name);
@@ -26,7 +33,7 @@ pub(super) fn scene(state: &State, table: &Table) -> Scene {
             name: name.into(),
             status: dotted([when(player.is_bot, tr!("Computer")), status]).into(),
             tone,
-            ..seat_card(board, seat, game.position.clocks, game.clock)
+            ..seat_card(board, seat, game.position.clocks, clock)
         };
         (card, (player.key != view.key).then_some(about))
     };
@@ -37,9 +44,12 @@ pub(super) fn scene(state: &State, table: &Table) -> Scene {
         _ => Page::Home.into(),
     };
     let lower = game.seat.unwrap_or(Seat::Second);
+    let is_counting = game.header.terms.clock != TimeControl::None
+        || game.absence.is_some()
+        || table.catching_up.is_some();
     Scene {
         diagram: Diagram::of_game(board, state.refused),
-        can_place: game.is_my_turn() && board.choices().is_empty(),
+        can_place: can_move && board.choices().is_empty(),
         back: button(tr!("‹ Back"), back).spoken(tr!("Back")),
         terms: caption(
             board,
@@ -48,13 +58,14 @@ pub(super) fn scene(state: &State, table: &Table) -> Scene {
         seats: [lower.other(), lower].map(card),
         actions: match game.seat {
             _ if game.is_final => vec![review_button(state)],
-            seat => seat.map(|seat| actions(game, seat)).unwrap_or_default(),
+            seat => seat.map(|seat| actions(game, seat, can_move)).unwrap_or_default(),
         },
         chat: Some(chat(view, game)),
         panel: Vec::new(),
         banners: remote_banners::live(view, table),
-        is_ticking: game.is_running
-            && (game.header.terms.clock != TimeControl::None || game.absence.is_some()),
+        ticks_from: (game.is_running && is_counting)
+            .then(now)
+            .or(remote_banners::stall_warning_at(game)),
     }
 }
 
@@ -83,7 +94,7 @@ fn status(table: &Table, seat: Seat) -> (String, Tone) {
     (dotted([when(is_to_move, tr!("To move")), path, round_trip.unwrap_or_default()]), Tone::Plain)
 }
 
-fn actions(game: &TableView, seat: Seat) -> Vec<Button> {
+fn actions(game: &TableView, seat: Seat, can_move: bool) -> Vec<Button> {
     let act = |label: String, act| button(label, Command::Act(game.id, act));
     let offer = |label, kind| act(label, Act::Offer(kind)).enabled(game.offers.made.is_none());
     let plies = game.position.game.plies_to_undo(seat);
@@ -94,7 +105,7 @@ fn actions(game: &TableView, seat: Seat) -> Vec<Button> {
             .shortcut('z')
             .enabled(can_undo && game.offers.made.is_none()),
         act(tr!("Pass"), Act::Play(Move::Pass))
-            .enabled(game.is_my_turn() && game.position.game.check(Move::Pass).is_ok()),
+            .enabled(can_move && game.position.game.check(Move::Pass).is_ok()),
         offer(tr!("Draw"), OfferKind::Draw).spoken(tr!("Offer a draw")),
         offer(tr!("Restart"), OfferKind::Restart)
             .spoken(tr!("Ask for a restart"))

@@ -5,10 +5,10 @@ use std::time::Duration;
 use tr::tr;
 use wuzi_client::{OnlineCommand, Table, View, now};
 use wuzi_protocol::{
-    Act, Command, Purpose, TableView,
+    Act, Command, Purpose, STALL_LIMIT, TableView, Time,
     log::{Claim, Proposal, Reason},
 };
-use wuzi_rules::Seat;
+use wuzi_rules::{Seat, TimeControl};
 use wuzi_ui::Tone;
 
 use super::{idle_row_banner, opening};
@@ -20,6 +20,8 @@ use crate::window::{
 
 /// A shorter absence shows only on the opponent's card.
 const COUNTDOWN_AFTER: Duration = Duration::from_secs(2);
+/// How long before its limit a move in a game with no clock is counted down.
+const STALL_WARNING: Duration = Duration::from_secs(3 * 60);
 
 pub(super) fn live(view: &View, table: &Table) -> Vec<Block> {
     let game = &table.game;
@@ -52,10 +54,20 @@ pub(super) fn live(view: &View, table: &Table) -> Vec<Block> {
     let guide = opening::guide(&game.position.game, &actor, game.is_my_turn().then_some(&play));
     let (guide, idle_row) =
         (guide.filter(|_| !game.is_final), idle_row_banner(&game.position.game));
-    [standing, received_offer(game), guide, absence(game), made_offer(game), idle_row, suspicion]
-        .into_iter()
-        .flatten()
-        .collect()
+    let delay = catching_up(table).or_else(|| absence(game));
+    [
+        standing,
+        stall(game),
+        received_offer(game),
+        guide,
+        delay,
+        made_offer(game),
+        idle_row,
+        suspicion,
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 pub(super) fn result(game: &TableView, rating: Option<[i32; 2]>) -> Option<Block> {
@@ -130,6 +142,37 @@ fn made_offer(game: &TableView) -> Option<Block> {
         Proposal::Restart => tr!("You asked for a restart…"),
     };
     Some(banner(Tone::Plain, title))
+}
+
+fn catching_up(table: &Table) -> Option<Block> {
+    let detail = match table.catching_up.filter(|_| table.game.is_running)?.until {
+        Some(until) => tr!(
+            "Waiting for your opponent, for {} at most. This costs you no time.",
+            words::clock(until.since(now()))
+        ),
+        None => tr!("Waiting for your opponent or the server. This costs you no time."),
+    };
+    Some(banner(Tone::Warning, tr!("Catching up with the game…")).detail(detail))
+}
+
+pub(super) fn stall_warning_at(game: &TableView) -> Option<Time> {
+    let has_limit = game.seat.is_some() && game.header.terms.clock == TimeControl::None;
+    game.clock.filter(|_| has_limit).map(|clock| clock.since + (STALL_LIMIT - STALL_WARNING))
+}
+
+fn stall(game: &TableView) -> Option<Block> {
+    let warned_at = stall_warning_at(game).filter(|at| *at <= now())?;
+    let left = (warned_at + STALL_WARNING).since(now());
+    if !game.is_my_turn() {
+        let title = tr!("Your opponent has {} left for this move", words::clock(left));
+        return (!left.is_zero()).then(|| banner(Tone::Plain, title));
+    }
+    let detail = if game.awaits_ruling {
+        tr!("Even with no clock, five minutes for one move lose the game.")
+    } else {
+        tr!("After five minutes for one move, your opponent can claim the game.")
+    };
+    Some(banner(Tone::Bad, tr!("{} left for this move", words::clock(left))).detail(detail))
 }
 
 fn absence(game: &TableView) -> Option<Block> {

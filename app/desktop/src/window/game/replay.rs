@@ -57,7 +57,7 @@ pub(super) fn scene(state: &State) -> Scene {
         panel,
         // A review needs the room, and says as much itself.
         banners: if study.tab == Tab::Review { Vec::new() } else { banners(study) },
-        is_ticking: study.plays_at.or(study.unsaved_since).is_some(),
+        ticks_from: study.plays_at.or(study.unsaved_since).map(|_| wuzi_client::now()),
         diagram,
     }
 }

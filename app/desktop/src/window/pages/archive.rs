@@ -66,6 +66,7 @@ pub(super) fn page(state: &State) -> Vec<Block> {
     if catalogue.len() == 0 {
         blocks.push(note(match &archive.volumes {
             None => tr!("Loading…"),
+            Some(_) if !state.view.is_finished_listed => tr!("Loading…"),
             Some(_) if state.filter != Filter::All || !state.typed(Field::Query).is_empty() => {
                 tr!("No game matches.")
             }

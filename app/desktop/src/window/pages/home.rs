@@ -34,7 +34,9 @@ pub(super) fn page(state: &State) -> Vec<Block> {
         .rev()
         .filter(|game| !view.archive.deleted.contains(&GameRef::Signed(game.game)));
     blocks.extend(kept.take(RECENT_GAMES).map(signed_row));
-    if view.finished.is_empty() {
+    if !view.is_finished_listed {
+        blocks.push(note(tr!("Loading…")));
+    } else if view.finished.is_empty() {
         blocks.push(note(tr!("Your finished network games will be listed here.")));
     }
     blocks
@@ -115,7 +117,10 @@ fn nearby(state: &State) -> Vec<Block> {
         );
     }
     blocks.push(note(tr!("Someone missing?")).buttons([
-        button(tr!("Check my network"), Intent::from(Command::CheckNetwork).then(Dialog::Checkup)),
+        button(
+            tr!("Check my network"),
+            Intent::from(Command::CheckNetwork(None)).then(Dialog::Checkup),
+        ),
         button(tr!("Join by address or invitation"), Dialog::Join),
     ]));
     blocks

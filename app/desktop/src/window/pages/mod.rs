@@ -12,8 +12,8 @@ mod terms;
 
 use slint::ComponentHandle;
 use tr::tr;
-use wuzi_client::{Command, Setting, Theme};
-use wuzi_protocol::Status;
+use wuzi_client::{Command, Problem, Setting, Theme, now};
+use wuzi_protocol::{Status, Time};
 use wuzi_ui::{App, MainWindow, Tone};
 
 use super::{
@@ -28,8 +28,8 @@ use super::{
 /// More would squeeze out the rest of the screen. The others wait their turn.
 const MAX_BANNERS: usize = 2;
 
-/// Describes the whole window, and says whether anything in it counts time.
-pub(super) fn show(state: &State, window: &MainWindow, binder: &mut Binder) -> bool {
+/// Describes the whole window, and says from when something in it counts time.
+pub(super) fn show(state: &State, window: &MainWindow, binder: &mut Binder) -> Option<Time> {
     let app = window.global::<App>();
     let mut scene = game::scene(state);
     let mut banners =
@@ -47,8 +47,8 @@ pub(super) fn show(state: &State, window: &MainWindow, binder: &mut Binder) -> b
 
     let is_seeking =
         matches!(state.view.hall.status, Status::Seeking(_)) || state.view.online.search.is_some();
-    let is_ticking =
-        state.toast.is_some() || is_seeking || scene.as_ref().is_some_and(|s| s.is_ticking);
+    let ticks_from =
+        (state.toast.is_some() || is_seeking).then(now).or_else(|| scene.as_ref()?.ticks_from);
     app.set_title(format!("Wuzi – {}", state.view.settings.name).into());
     let theme = window.global::<wuzi_ui::Theme>();
     theme.set_follows_system(state.preferences.theme == Theme::System);
@@ -65,7 +65,7 @@ pub(super) fn show(state: &State, window: &MainWindow, binder: &mut Binder) -> b
     app.set_dialog(binder.blocks(app.get_dialog(), blocks));
     app.set_dialog_choices(binder.choices(app.get_dialog_choices(), buttons));
     app.set_dialog_title(title.into());
-    is_ticking
+    ticks_from
 }
 
 fn show_page(state: &State, app: &App, binder: &mut Binder) {
@@ -108,7 +108,9 @@ fn me(state: &State) -> Block {
 }
 
 fn problem(state: &State) -> Option<Block> {
-    let (headline, particulars) = words::problem(state.view.problems.first()?);
+    let problem = state.view.problems.first()?;
+    let (headline, particulars) = words::problem(problem);
+    let remedy = (*problem == Problem::SameKey).then(network::renew_key);
     let dismiss = button(tr!("Dismiss"), Command::DismissProblem);
-    Some(banner(Tone::Bad, headline).detail(particulars).button(dismiss))
+    Some(banner(Tone::Bad, headline).detail(particulars).buttons(remedy).button(dismiss))
 }

@@ -1,12 +1,12 @@
 //! The two dialogs for when discovery does not work.
 
 use tr::tr;
-use wuzi_client::{Checkup, Command, Joining, PeerCheck, Transport, View};
+use wuzi_client::{Checkup, Command, Finding, Joining, PeerCheck, ServerCheck, Transport, View};
 use wuzi_ui::Tone;
 
 use super::{dialogs::Description, settings::interface_row};
 use crate::window::{
-    blocks::{Block, banner, button, copyable, field, heading, note, row},
+    blocks::{Block, Button, banner, button, copyable, field, heading, note, row},
     intent::{Dialog, Field, Intent, Page, Submission},
     state::State,
     words::{self, dotted},
@@ -69,7 +69,7 @@ pub(super) fn checkup(view: &View) -> Description {
     let buttons = vec![
         button(tr!("Choose interfaces"), Page::Settings),
         button(tr!("Invitation"), Dialog::Join),
-        button(tr!("Check again"), Command::CheckNetwork).enabled(view.checkup.is_some()),
+        button(tr!("Check again"), Command::CheckNetwork(None)).enabled(view.checkup.is_some()),
         button(tr!("Close"), Intent::CloseDialog).primary(),
     ];
     (tr!("Check my network"), blocks, buttons)
@@ -78,7 +78,8 @@ pub(super) fn checkup(view: &View) -> Description {
 fn report(checkup: &Checkup) -> Vec<Block> {
     let findings = checkup.findings.iter().map(|&finding| {
         let (cause, remedy) = words::finding(finding);
-        banner(if finding.is_fault() { Tone::Bad } else { Tone::Warning }, cause).detail(remedy)
+        let tone = if finding.is_fault() { Tone::Bad } else { Tone::Warning };
+        banner(tone, cause).detail(remedy).buttons((finding == Finding::SameKey).then(renew_key))
     });
     let mut blocks: Vec<Block> = findings.collect();
     if blocks.is_empty() {
@@ -90,7 +91,22 @@ fn report(checkup: &Checkup) -> Vec<Block> {
     blocks.extend(checkup.interfaces.iter().map(interface_row));
     blocks.extend((!checkup.peers.is_empty()).then(|| heading(tr!("Players"))));
     blocks.extend(checkup.peers.iter().map(peer_row));
+    blocks.extend(
+        checkup.server.iter().flat_map(|server| [heading(tr!("Server")), server_row(server)]),
+    );
     blocks
+}
+
+pub(super) fn renew_key() -> Button {
+    button(tr!("This is the copy"), Intent::from(Command::RenewKey).then(Intent::CloseDialog))
+        .primary()
+}
+
+fn server_row(server: &ServerCheck) -> Block {
+    let answer =
+        server.error.as_ref().map_or_else(|| tr!("It answers"), |error| words::api_error(error).0);
+    let route = server.proxy.as_ref().map(|proxy| tr!("Through the proxy {}", proxy));
+    row(&server.address).detail(dotted([answer, route.unwrap_or_default()]))
 }
 
 fn peer_row(peer: &PeerCheck) -> Block {

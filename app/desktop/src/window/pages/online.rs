@@ -173,8 +173,16 @@ fn leaderboard(online: &OnlineView) -> Vec<Block> {
     let place = |(place, leader): (u32, &Standing)| {
         row(format!("{place}. {}", Name::fitted(&leader.username))).detail(rating(leader))
     };
+    let (unranked, ranked): (Vec<_>, Vec<_>) =
+        online.leaderboard.iter().partition(|leader| leader.provisional);
     let mut blocks = vec![heading(tr!("Leaderboard"))];
-    blocks.extend((1..).zip(&online.leaderboard).map(place));
+    blocks.extend((1..).zip(ranked).map(place));
+    if !unranked.is_empty() {
+        blocks.push(note(tr!("Not ranked until they have played more:")));
+    }
+    let apart =
+        |player: &Standing| row(Name::fitted(&player.username).as_str()).detail(rating(player));
+    blocks.extend(unranked.into_iter().map(apart));
     blocks.extend(
         online
             .leaderboard

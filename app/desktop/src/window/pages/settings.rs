@@ -33,6 +33,8 @@ pub(super) fn page(state: &State) -> Vec<Block> {
     blocks.extend([
         copyable(tr!("Key"), &view.key.to_string()),
         copyable(tr!("Folder"), &view.folder.display().to_string()),
+        copyable(tr!("Log"), &crate::diagnostics::file(&view.folder).display().to_string()),
+        note(tr!("Attach the log when you report a fault. It holds no password and no chat.")),
     ]);
     blocks.extend(window(state));
     blocks.extend(engines(state));

@@ -3,7 +3,7 @@
 use tr::tr;
 use wuzi_client::{ApiError, Finding, ImportReport, OpenError, Problem};
 use wuzi_protocol::{BadText, Decline, Denied, Notice, OfferKind, log::Invalid};
-use wuzi_records::{Fault, ReadError, Warning};
+use wuzi_records::{Fault, MAX_FILE_BYTES, ReadError, Warning};
 use wuzi_rules::{Move, Refusal};
 
 use super::{action, dotted, foul, when};
@@ -19,12 +19,13 @@ pub(in crate::window) fn api_error(error: &ApiError) -> (String, String) {
             tr!("Plain HTTP would show your password to the internet"),
             tr!("Use the server's https:// address."),
         ),
-        ApiError::Unreachable(_) => (
-            tr!("The server does not answer"),
-            tr!("Check its address and your connection. Local and nearby games still work."),
-        ),
+        ApiError::Unreachable(_) => finding(Finding::NoServer),
         ApiError::Certificate(why) => {
             (tr!("The server's certificate cannot be trusted"), tr!("Tell its operator: {}", why))
+        }
+        ApiError::UnknownAuthority => finding(Finding::Certificate),
+        ApiError::Proxy { proxy, .. } => {
+            (tr!("The proxy {} does not let Wuzi through", proxy), finding(Finding::Proxy).1)
         }
         ApiError::NotWuzi => (
             tr!("What answered is not a Wuzi server"),
@@ -56,6 +57,7 @@ pub(in crate::window) fn api_error(error: &ApiError) -> (String, String) {
             "not_logged_in" => (tr!("Your login has ended"), tr!("Log in again.")),
             "banned" => (tr!("This account is banned"), tr!("Ask the server's operator.")),
             "too_many" => (tr!("Too many attempts"), tr!("Try again in 15 minutes at most.")),
+            "disk_full" => (tr!("The server's disk is full"), tr!("Ask the server's operator.")),
             "no_such_friend" => (
                 tr!("No other account has that name"),
                 tr!("Check how your friend's name is spelt."),
@@ -142,6 +144,7 @@ pub(in crate::window) fn problem(problem: &Problem) -> (String, String) {
         Problem::NoNetwork(reason) => {
             (tr!("Network play is unavailable. Local games still work"), reason.clone())
         }
+        Problem::SameKey => finding(Finding::SameKey),
     }
 }
 
@@ -152,6 +155,40 @@ pub(in crate::window) fn finding(finding: Finding) -> (String, String) {
         Finding::NoNetwork => (
             tr!("No network is in use"),
             tr!("Connect to one, or choose other interfaces in Settings."),
+        ),
+        Finding::LinkLocalOnly => (
+            tr!("This computer has only IPv6 link-local addresses"),
+            tr!("Wuzi needs an IPv4 address, or a routed IPv6 one."),
+        ),
+        Finding::PeerLinkLocalOnly => (
+            tr!("A player has only IPv6 link-local addresses"),
+            tr!("Wuzi needs an IPv4 address, or a routed IPv6 one."),
+        ),
+        Finding::PortInUse => (
+            tr!("Another program holds UDP port 5353 for itself"),
+            tr!("Discovery needs to share it. Close that program, or join by invitation."),
+        ),
+        Finding::NoUdp => (
+            tr!("This computer allows Wuzi no UDP"),
+            tr!("Games use TCP instead. If nobody is found, join by invitation."),
+        ),
+        Finding::SameKey => (
+            tr!("Another computer has a copy of this profile"),
+            tr!("The two cannot meet. Give the copy a key of its own: it keeps its games."),
+        ),
+        Finding::Proxy => (
+            tr!("A proxy keeps Wuzi from the server"),
+            tr!("Check the system's proxy settings, or HTTPS_PROXY and NO_PROXY."),
+        ),
+        Finding::Certificate => (
+            tr!("The server's certificate cannot be trusted"),
+            tr!(
+                "If your company inspects HTTPS, add its certificate authority to this computer's."
+            ),
+        ),
+        Finding::NoServer => (
+            tr!("The server does not answer"),
+            tr!("Check its address and your connection. Local and nearby games still work."),
         ),
         Finding::MulticastBlocked => (
             tr!("Announcements do not get through"),
@@ -210,7 +247,16 @@ pub(in crate::window) fn open_error(error: &OpenError) -> String {
             tr!("Its board is {}. Wuzi's are square, with 9 to 20 lines.", size)
         }
         OpenError::Record(ReadError::TooLarge) => {
-            tr!("That file is too large or too deeply nested.")
+            tr!("That file is past the limit of {} MiB.", MAX_FILE_BYTES >> 20)
+        }
+        OpenError::Record(ReadError::TooManyGames(limit)) => {
+            tr!("That file is past the limit of {} games.", limit)
+        }
+        OpenError::Record(ReadError::TooManyNodes(limit)) => {
+            tr!("A game in that file is past the limit of {} nodes.", limit)
+        }
+        OpenError::Record(ReadError::TooDeep(limit)) => {
+            tr!("Its variations are nested past the limit of {} levels.", limit)
         }
         OpenError::Record(_) | OpenError::Log(_) | OpenError::Io(_) => {
             tr!("That file cannot be read: {}", error)

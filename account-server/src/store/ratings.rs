@@ -1,0 +1,121 @@
+//! Glicko-2, in which a rating grows less sure while its player is idle.
+
+use skillratings::{
+    Outcomes,
+    glicko2::{Glicko2Config, Glicko2Rating, glicko2},
+};
+use wuzi_protocol::api::Standing;
+use wuzi_rules::Seat;
+
+use super::{AccountId, Store, Work, stamp};
+use crate::error::Result;
+
+const PROVISIONAL_DEVIATION: f64 = 110.0;
+const LEADERS: i64 = 50;
+/// Glicko-2's own scale, in rating points.
+const SCALE: f64 = 173.7178;
+/// With this period and the usual volatility, a deviation of 60 is provisional after 13 months.
+const PERIOD_MS: f64 = 5.0 * 24.0 * 3_600_000.0;
+/// What each idle millisecond adds to the deviation's square, for each unit of the volatility's.
+const GROWTH: f64 = SCALE * SCALE / PERIOD_MS;
+
+#[derive(sqlx::FromRow)]
+struct Row {
+    username: String,
+    rating: f64,
+    deviation: f64,
+    volatility: f64,
+    games: i64,
+    rated_at: i64,
+}
+
+impl Row {
+    fn at(&self, now: i64) -> Glicko2Rating {
+        let Self { rating, deviation, volatility, .. } = *self;
+        let growth = volatility.powi(2) * GROWTH * (now - self.rated_at).max(0) as f64;
+        let deviation = (deviation.powi(2) + growth).sqrt().min(Glicko2Rating::new().deviation);
+        Glicko2Rating { rating, deviation, volatility }
+    }
+
+    fn standing(self, now: i64) -> Standing {
+        Standing {
+            provisional: self.at(now).deviation >= PROVISIONAL_DEVIATION,
+            username: self.username,
+            rating: self.rating.round() as i32,
+            games: self.games as u32,
+        }
+    }
+}
+
+impl Store {
+    pub async fn standing(&self, account: AccountId) -> Result<Standing> {
+        let query = sqlx::query_as::<_, Row>(
+            "SELECT username, rating, deviation, volatility, games, rated_at FROM accounts WHERE id = $1",
+        );
+        Ok(query.bind(account).fetch_one(&self.pool).await?.standing(stamp(self.now())))
+    }
+
+    /// Provisional players follow all others.
+    pub async fn leaderboard(&self) -> Result<Vec<Standing>> {
+        let now = stamp(self.now());
+        let rows: Vec<Row> = sqlx::query_as(
+            "SELECT username, rating, deviation, volatility, games, rated_at FROM accounts
+             WHERE games > 0 AND banned = 0 AND folded_name IS NOT NULL
+             ORDER BY deviation * deviation + volatility * volatility * $1 * ($2 - rated_at) >= $3, rating DESC LIMIT $4",
+        )
+        .bind(GROWTH).bind(now).bind(PROVISIONAL_DEVIATION.powi(2)).bind(LEADERS)
+        .fetch_all(&self.pool)
+        .await?;
+        Ok(rows.into_iter().map(|row| row.standing(now)).collect())
+    }
+}
+
+impl Work<'_> {
+    /// Returns each seat's rating before and after.
+    pub(super) async fn rate(
+        &mut self,
+        accounts: [AccountId; 2],
+        winner: Option<Seat>,
+    ) -> Result<[[i64; 2]; 2]> {
+        let (mut before, now) = ([Glicko2Rating::new(); 2], stamp(self.store.now()));
+        for seat in in_lock_order(accounts) {
+            let count = sqlx::query_as::<_, Row>(
+                "UPDATE accounts SET games = games + 1 WHERE id = $1
+                 RETURNING username, rating, deviation, volatility, games, rated_at",
+            );
+            before[seat] = count.bind(accounts[seat]).fetch_one(&mut *self.db).await?.at(now);
+        }
+        let outcome = winner.map_or(Outcomes::DRAW, |seat| {
+            if seat == Seat::First { Outcomes::WIN } else { Outcomes::LOSS }
+        });
+        let after: [_; 2] = glicko2(&before[0], &before[1], &outcome, &Glicko2Config::new()).into();
+        for seat in Seat::BOTH {
+            let Glicko2Rating { rating, deviation, volatility } = after[seat];
+            sqlx::query("UPDATE accounts SET rating = $1, deviation = $2, volatility = $3, rated_at = $4 WHERE id = $5")
+                .bind(rating).bind(deviation).bind(volatility).bind(now).bind(accounts[seat])
+                .execute(&mut *self.db)
+                .await?;
+        }
+        Ok(Seat::BOTH.map(|seat| [before, after].map(|when| when[seat].rating.round() as i64)))
+    }
+
+    /// Gives back the points that a match gave or took, if it was rated.
+    pub(super) async fn unrate(&mut self, game: &str, accounts: [AccountId; 2]) -> Result<()> {
+        for seat in in_lock_order(accounts) {
+            sqlx::query(
+                "UPDATE accounts SET games = games - 1, rating = rating - (rating_after - rating_before) FROM seats
+                 WHERE id = account AND game = $1 AND seat = $2 AND rating_after IS NOT NULL",
+            )
+            .bind(game).bind(seat as i64)
+            .execute(&mut *self.db)
+            .await?;
+        }
+        Ok(())
+    }
+}
+
+fn in_lock_order(accounts: [AccountId; 2]) -> [Seat; 2] {
+    let mut seats = Seat::BOTH;
+    seats.sort_by_key(|&seat| accounts[seat]);
+    seats
+}

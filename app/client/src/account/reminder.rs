@@ -1,0 +1,45 @@
+//! A server whose database was restored has forgotten games, which their players' logs give back.
+
+use std::path::PathBuf;
+
+use wuzi_protocol::{
+    GameId,
+    api::MatchRecord,
+    log::{Log, file},
+};
+use wuzi_referee::Appeal;
+
+use super::AccountClient;
+use crate::{Summary, read_log};
+
+/// Whether the newest page of the server's history should have this game and does not, or has it
+/// with another result.
+pub(crate) fn is_forgotten(game: &Summary, history: &[MatchRecord], has_more: bool) -> bool {
+    let winner = game
+        .outcome
+        .winner
+        .map(|seat| if seat == game.seat { game.colour } else { game.colour.other() });
+    match history.iter().find(|record| record.game == game.game) {
+        Some(record) => (record.winner, record.reason) != (winner, game.outcome.reason),
+        None => {
+            let is_in_page = !has_more || history.iter().any(|record| record.date < game.date);
+            game.outcome.reason.is_result() && is_in_page
+        }
+    }
+}
+
+/// Uploads each game, and returns the server's logs of those that it took.
+pub(crate) async fn remind(api: AccountClient, games: Vec<(GameId, PathBuf)>) -> Vec<Log> {
+    let mut taken = Vec::new();
+    for (game, path) in games {
+        let Some(log) = read_log(&path).ok().filter(|log| !log.awaits_ruling()) else { continue };
+        // One that another account played on this profile is refused.
+        if api.upload(game, file::write(&log), Appeal::None).await.is_ok()
+            && let Ok(bytes) = api.download(game).await
+        {
+            tracing::info!(?game, "reminded the server of a game");
+            taken.extend(file::read(&bytes).ok().filter(|log| log.id() == game));
+        }
+    }
+    taken
+}
