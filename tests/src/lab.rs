@@ -6,7 +6,7 @@ use std::{
 
 use tempfile::TempDir;
 
-use crate::{Process, program};
+use crate::{Player, Process, program};
 
 /// A switch and the hosts plugged into it, all of them network namespaces.
 pub struct Lab {
@@ -109,6 +109,10 @@ impl Host {
     pub fn command(&self, program: impl Into<PathBuf>) -> Command {
         let mut command = Command::new("ip");
         command.args(["netns", "exec", &self.namespace]).arg(program.into());
+        // The machine's own proxy is out of a namespace's reach.
+        for name in ["http_proxy", "https_proxy", "all_proxy", "no_proxy"] {
+            command.env_remove(name).env_remove(name.to_uppercase());
+        }
         command
     }
 
@@ -149,6 +153,24 @@ impl Host {
 
     pub fn run(&self, arguments: &str) -> Process {
         Process::spawn(self.wuzi(arguments).arg("--json"))
+    }
+
+    /// A bot with an account under this host's name.
+    pub fn online_bot(&self, server: &str, arguments: &str) -> Command {
+        let account = format!("--server {server} --user {} --register", self.name);
+        let mut command = self.wuzi(&format!("bot --json {account} {arguments}"));
+        command.env("WUZI_PASSWORD", Player::PASSWORD);
+        command
+    }
+
+    /// What a server on this host answers.
+    pub fn page(&self, path: &str) -> String {
+        let curl = self.command("curl").args(["-s", &format!("127.0.0.1:29480/{path}")]).output();
+        String::from_utf8(curl.unwrap().stdout).unwrap()
+    }
+
+    pub fn findings(&self, arguments: &str) -> serde_json::Value {
+        self.run(&format!("doctor {arguments}")).wait_for(|_| true)["findings"].clone()
     }
 
     fn nft(&self, rules: &str) {

@@ -3,6 +3,7 @@
 
 mod lab;
 mod player;
+mod postgres;
 mod process;
 mod screen;
 mod server;
@@ -15,10 +16,11 @@ use std::{
 
 pub use lab::{Host, Lab};
 pub use player::{Player, credentials};
+pub use postgres::Postgres;
 pub use process::Process;
 pub use screen::Screen;
 pub use server::{Server, Storage};
-pub use soak::soak;
+pub use soak::{Venue, soak};
 
 /// Only ever waited out by a test that is failing.
 pub const PATIENCE: Duration = Duration::from_secs(90);
@@ -36,6 +38,15 @@ pub fn program(name: &str) -> PathBuf {
     found.unwrap_or_else(|| {
         panic!("{name} is not built: run `cargo build --workspace` with this profile")
     })
+}
+
+/// The first block in this language that follows `heading` in the server's manual.
+pub fn recipe(heading: &str, language: &str) -> String {
+    let manual = include_str!("../../docs/server.md").replace('\r', "");
+    let block = || {
+        manual.split_once(heading)?.1.split_once(&format!("```{language}\n"))?.1.split("```").next()
+    };
+    block().unwrap_or_else(|| panic!("there is no recipe under {heading}")).into()
 }
 
 /// For a condition that sends no event, such as a pixel's colour.

@@ -87,8 +87,12 @@ impl Process {
 
     /// Asks it to stop, as Ctrl-C or a service manager would.
     pub fn terminate(&mut self) {
-        Command::new("sh").args(["-c", &format!("kill {}", self.id())]).status().unwrap();
+        self.signal("TERM");
         assert!(self.exit_status().success());
+    }
+
+    pub fn signal(&self, name: &str) {
+        Command::new("sh").args(["-c", &format!("kill -{name} {}", self.id())]).status().unwrap();
     }
 
     /// Waits for two bots to finish one game, and checks that both hold the same certified log.

@@ -7,65 +7,12 @@ use std::{
 
 use tempfile::TempDir;
 
-use crate::{Process, program};
-
-/// A PostgreSQL cluster that listens on a socket in its own folder and nowhere else.
-pub struct Postgres(TempDir);
-
-impl Default for Postgres {
-    fn default() -> Self {
-        let cluster = Self(tempfile::tempdir().unwrap());
-        assert!(
-            Command::new("chown").arg("nobody").arg(cluster.0.path()).status().unwrap().success(),
-            "this needs root"
-        );
-        cluster.run(
-            "initdb",
-            &["--auth=trust", "--username=wuzi", "--encoding=UTF8", "--locale=C", "--no-sync"],
-        );
-        let options = format!("-c listen_addresses= -k {}", cluster.0.path().display());
-        cluster.run("pg_ctl", &["start", "--wait", "--log", "log", "-o", &options]);
-        cluster
-    }
-}
-
-impl Postgres {
-    pub fn url(&self) -> String {
-        format!("postgres://wuzi@localhost/postgres?host={}", self.0.path().display())
-    }
-
-    /// PostgreSQL refuses to run as root, and Debian keeps its programs off the path.
-    fn run(&self, name: &str, arguments: &[&str]) {
-        let versions =
-            std::fs::read_dir("/usr/lib/postgresql").expect("install PostgreSQL").flatten();
-        let path = versions
-            .map(|version| version.path().join("bin").join(name))
-            .filter(|path| path.exists())
-            .max();
-        let mut command = Command::new("setpriv");
-        command
-            .args(["--reuid=nobody", "--regid=nogroup", "--clear-groups"])
-            .arg(path.expect("install PostgreSQL"));
-        let output = command
-            .args(arguments)
-            .env("PGDATA", "data")
-            .current_dir(self.0.path())
-            .output()
-            .unwrap();
-        assert!(output.status.success() || std::thread::panicking(), "{output:?}");
-    }
-}
-
-impl Drop for Postgres {
-    fn drop(&mut self) {
-        self.run("pg_ctl", &["stop", "--mode=immediate"]);
-    }
-}
+use crate::{Host, Postgres, Process, program};
 
 /// All that outlives a server's process.
 pub struct Storage {
     folder: TempDir,
-    postgres: Option<Postgres>,
+    pub postgres: Option<Postgres>,
 }
 
 pub struct Server {
@@ -79,7 +26,15 @@ impl Storage {
     }
 
     pub fn postgres() -> Self {
-        Self { postgres: Some(Postgres::default()), ..Self::sqlite() }
+        Self { postgres: Some(Postgres::new(None)), ..Self::sqlite() }
+    }
+
+    pub fn postgres_on(host: &Host) -> Self {
+        Self { postgres: Some(Postgres::new(Some(host))), ..Self::sqlite() }
+    }
+
+    pub fn serve_on(&self, host: &Host) -> Server {
+        Server::start(&mut self.command(|program| host.command(program)))
     }
 
     pub fn folder(&self) -> &Path {

@@ -1,7 +1,7 @@
 //! Two homes behind routers, and a server that both can reach.
 
 use serde_json::{Value, json};
-use wuzi_tests::{Host, Lab, Process, Screen, Server, Storage, poll};
+use wuzi_tests::{Host, Lab, Process, Screen, Server, Storage, Venue, poll};
 
 struct Internet {
     server: Option<Server>,
@@ -24,8 +24,7 @@ impl Internet {
     }
 
     fn start_server(&mut self) {
-        self.server =
-            Some(Server::start(&mut self.storage.command(|program| self.public.command(program))));
+        self.server = Some(self.storage.serve_on(&self.public));
     }
 
     fn address(&self) -> String {
@@ -33,12 +32,7 @@ impl Internet {
     }
 
     fn bot(&self, host: &Host, pace: u32) -> Process {
-        let arguments = format!(
-            "bot --json --games 1 --pace {pace} --server {} --user {} --register",
-            self.address(),
-            host.name
-        );
-        Process::spawn(host.wuzi(&arguments).env("WUZI_PASSWORD", "correct horse"))
+        Process::spawn(&mut host.online_bot(&self.address(), &format!("--games 1 --pace {pace}")))
     }
 
     /// Ada's ticket is the earlier.
@@ -119,16 +113,7 @@ fn two_windows_go_from_registration_to_a_new_rating() {
     const SERVER_FIELD: (u64, u64) = (600, 110);
     const FIND_OPPONENT: (u64, u64) = (990, 84);
     let internet = Internet::new(false);
-    let page = |path: &str| {
-        let mut curl = internet.public.command("curl");
-        String::from_utf8(
-            curl.args(["-s", "--noproxy", "*", &format!("{}/{path}", internet.address())])
-                .output()
-                .unwrap()
-                .stdout,
-        )
-        .unwrap()
-    };
+    let page = |path| internet.public.page(path);
     let screens = [Screen::default(), Screen::default()];
     let mut windows = Vec::new();
     for (screen, host) in screens.iter().zip([&internet.ada, &internet.bo]) {
@@ -151,4 +136,11 @@ fn two_windows_go_from_registration_to_a_new_rating() {
         serde_json::from_str::<Vec<Value>>(&page("v1/leaderboard")).unwrap().first().cloned()
     });
     assert_eq!(json!([leaders["username"], leaders["rating"]]), json!(["ada", 1662]));
+}
+
+#[test]
+#[ignore = "needs root and PostgreSQL"]
+fn online_bots_lose_no_game_while_they_and_the_servers_are_killed_and_cut() {
+    let soaked = wuzi_tests::soak(Venue::Online, 30, 1, |_, _| {});
+    assert!(soaked.games >= 30 && soaked.outages > 0, "{soaked:?}");
 }

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use wuzi_client::{DEFAULT_PORT, Invitation};
-use wuzi_tests::{Host, Lab, Process};
+use wuzi_tests::{Host, Lab, Process, Venue};
 
 const HOSTING: &str = "bot --games 1 --pace 150";
 const CHALLENGING: &str = "bot --games 1 --pace 150 --challenge bo --clock 10+1";
@@ -31,10 +31,6 @@ impl Office {
     fn play_through(&self) {
         let [mut ada, mut bo] = self.in_mid_game();
         ada.check_same_result(&mut bo);
-    }
-
-    fn findings(&self, host: &Host, arguments: &str) -> Value {
-        host.run(&format!("doctor {arguments}")).wait_for(|_| true)["findings"].clone()
     }
 }
 
@@ -92,7 +88,7 @@ fn a_game_falls_back_to_tcp_when_udp_is_blocked() {
     office.bo.block("udp dport != 5353");
     let bo = office.bo.run("bot");
     let observer = office.lab.host("cy");
-    assert_eq!(office.findings(&observer, ""), json!(["udp_blocked"]));
+    assert_eq!(observer.findings(""), json!(["udp_blocked"]));
     drop(bo);
     office.play_through();
 }
@@ -105,7 +101,7 @@ fn an_invitation_works_without_multicast_over_ipv6_and_is_remembered() {
         host.shell(&format!("ip addr add {address}/64 dev eth0 nodad"));
         host.block("udp dport 5353");
     }
-    assert_eq!(office.findings(&office.ada, ""), json!(["multicast_blocked"]));
+    assert_eq!(office.ada.findings(""), json!(["multicast_blocked"]));
 
     let mut bo = office.bo.run(HOSTING);
     // On a profile of its own, or it might take bo's before the bot does.
@@ -123,9 +119,9 @@ fn an_invitation_works_without_multicast_over_ipv6_and_is_remembered() {
 fn the_doctor_notices_a_firewall_between_players_who_hear_each_other() {
     let office = Office::new();
     let _bo = office.bo.run("bot");
-    assert_eq!(office.findings(&office.ada, ""), json!([]));
+    assert_eq!(office.ada.findings(""), json!([]));
     office.bo.block("th dport != 5353");
-    assert_eq!(office.findings(&office.ada, ""), json!(["unreachable"]));
+    assert_eq!(office.ada.findings(""), json!(["unreachable"]));
 }
 
 #[test]
@@ -156,6 +152,45 @@ fn launches_on_one_machine_become_separate_players_and_pair_off() {
 #[test]
 #[ignore = "needs root"]
 fn a_hall_of_bots_loses_and_forks_no_game_through_kills_and_cuts() {
-    let soaked = wuzi_tests::soak(40, 1, |_, _| {});
+    let soaked = wuzi_tests::soak(Venue::Hall, 40, 1, |_, _| {});
     assert!(soaked.games >= 40 && soaked.kills > 0, "{soaked:?}");
+}
+
+#[test]
+#[ignore = "needs root"]
+fn an_old_copy_of_a_profile_catches_up_before_it_moves() {
+    let office = Office::new();
+    let (mut ada, mut bo) =
+        (office.ada.run(CHALLENGING), office.bo.run("bot --games 1 --pace 2000"));
+    bo.wait_for(|line| line["seq"] == 3);
+    let folder = office.bo.folder.display();
+    office.bo.shell(&format!("cp -r {folder} {folder}-copy"));
+    ada.wait_for(|line| line["seq"] == 5);
+    drop(bo);
+    office.bo.shell(&format!("rm -r {folder}; mv {folder}-copy {folder}"));
+    // At another level it would choose another move.
+    let mut bo = office.bo.run("bot --games 1 --level 1");
+    assert_eq!(ada.check_same_result(&mut bo)["reason"], "five");
+}
+
+#[test]
+#[ignore = "needs root and faketime"]
+fn a_step_of_the_wall_clock_costs_no_time() {
+    let office = Office::new();
+    let offset = office.bo.folder.with_extension("offset");
+    std::fs::write(&offset, "+0").unwrap();
+    let mut stepped = office.bo.wuzi("bot --json --games 1 --pace 400");
+    stepped
+        .env("LD_PRELOAD", "/usr/$LIB/faketime/libfaketime.so.1")
+        .env("FAKETIME_TIMESTAMP_FILE", &offset);
+    stepped.env("FAKETIME_NO_CACHE", "1").env("FAKETIME_DONT_FAKE_MONOTONIC", "1");
+    let (mut ada, mut bo) = (office.ada.run(CHALLENGING), Process::spawn(&mut stepped));
+    for (seq, step) in [(3, "+1h"), (5, "-1h"), (7, "+400d")] {
+        bo.wait_for(|line| line["seq"] == seq);
+        std::fs::write(&offset, step).unwrap();
+    }
+    assert_ne!(ada.check_same_result(&mut bo)["reason"], "time");
+    let log = std::fs::read_to_string(office.bo.folder.join("wuzi.log")).unwrap();
+    let years = [log.lines().next(), log.lines().last()].map(|line| &line.unwrap()[..4]);
+    assert_ne!(years[0], years[1], "the clock was not stepped");
 }

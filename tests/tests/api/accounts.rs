@@ -93,3 +93,11 @@ pub async fn an_operator_resets_and_bans(site: Site) {
     operate(["unban", "ada"]);
     site.api.log_in(&reset).await.unwrap();
 }
+
+pub async fn a_burst_of_right_passwords_shuts_nobody_out(site: Site) {
+    Player::register(&site.api, "ada").await;
+    let ada = credentials("ada", Player::PASSWORD);
+    let burst = futures::future::join_all((0..20).map(|_| site.api.log_in(&ada))).await;
+    assert_eq!(burst.into_iter().find_map(Result::err), None);
+    site.api.log_in(&ada).await.unwrap();
+}

@@ -1,7 +1,9 @@
 //! One suite for both databases, against real server processes on loopback.
 
 mod accounts;
+mod bots;
 mod operation;
+mod released;
 mod results;
 mod stored;
 mod tickets;
@@ -70,6 +72,8 @@ on_both_databases! {
     accounts::an_account_lives_from_registration_to_deletion,
     accounts::names_are_unique_and_passwords_long_enough,
     accounts::guessing_is_limited_without_harm_to_the_owner,
+    accounts::a_burst_of_right_passwords_shuts_nobody_out,
+    bots::two_bots_play_a_rated_game,
     accounts::an_operator_resets_and_bans,
     tickets::the_two_oldest_on_the_same_terms_are_paired_and_the_lower_is_black,
     tickets::a_ticket_is_one_per_account_and_can_be_cancelled,
@@ -79,6 +83,7 @@ on_both_databases! {
     results::a_certified_log_is_ruled_on_and_rated_once,
     results::a_cut_log_and_a_false_claim_change_nothing,
     results::an_old_draw_consent_loses_by_a_fork,
+    results::an_idle_rating_becomes_provisional_and_is_ranked_apart,
     results::strangers_and_other_servers_are_refused,
     operation::malformed_requests_get_clear_refusals,
     operation::the_status_page_metrics_and_description_tell_the_truth,

@@ -45,7 +45,7 @@ impl Game {
     }
 
     async fn result(&self) -> Option<MatchRecord> {
-        self.black.api.match_state(self.log.id(), 0).await.unwrap().result
+        self.black.api.follow(self.log.id(), 0).await.unwrap().state.result
     }
 
     async fn check_black_has_won(&self, reason: Reason) {
@@ -61,7 +61,7 @@ impl Game {
 }
 
 async fn upload(player: &Player, log: &Log) {
-    player.api.upload(log.id(), file::write(log), true).await.unwrap();
+    player.api.upload(log.id(), file::write(log), wuzi_client::Appeal::Absence).await.unwrap();
 }
 
 pub async fn a_certified_log_is_ruled_on_and_rated_once(site: Site) {
@@ -98,7 +98,7 @@ pub async fn a_cut_log_and_a_false_claim_change_nothing(site: Site) {
     upload(&game.white, &claimed).await;
     let mut aborted = game.cut_to(3);
     game.white.state(&mut aborted, StatementKind::Resignation);
-    let state = game.black.api.match_state(game.log.id(), 0).await.unwrap();
+    let state = game.black.api.follow(game.log.id(), 0).await.unwrap().state;
     assert!(state.wants_log && state.result.is_none());
 
     let mut second = file::read(&state.log.unwrap().0).unwrap();
@@ -131,7 +131,9 @@ pub async fn strangers_and_other_servers_are_refused(site: Site) {
     let mut resigned = game.log.clone();
     game.black.state(&mut resigned, StatementKind::Resignation);
     assert_eq!(
-        refusal(stranger.api.upload(id, file::write(&resigned), true).await),
+        refusal(
+            stranger.api.upload(id, file::write(&resigned), wuzi_client::Appeal::Absence).await
+        ),
         "404 not_found"
     );
     assert_eq!(refusal(stranger.api.download(id).await), "404 not_found");
@@ -148,14 +150,40 @@ pub async fn strangers_and_other_servers_are_refused(site: Site) {
     };
     invented.insert(&ruling(invented.id())).unwrap();
     assert_eq!(
-        refusal(game.white.api.upload(invented.id(), file::write(&invented), true).await),
+        refusal(
+            game.white
+                .api
+                .upload(invented.id(), file::write(&invented), wuzi_client::Appeal::Absence)
+                .await
+        ),
         "404 not_found"
     );
     for forged in
         [file::write(&invented), [file::write(&game.log), file::record(&ruling(id))].concat()]
     {
-        assert_eq!(refusal(game.white.api.upload(id, forged, true).await), "422 bad_log");
+        assert_eq!(
+            refusal(game.white.api.upload(id, forged, wuzi_client::Appeal::Absence).await),
+            "422 bad_log"
+        );
     }
     game.win_sealed().await;
     game.check_black_has_won(Reason::Five).await;
+}
+
+pub async fn an_idle_rating_becomes_provisional_and_is_ranked_apart(site: Site) {
+    let mut game = Game::nearly_won(&site).await;
+    game.win_sealed().await;
+    sqlx::any::install_default_drivers();
+    let pool = sqlx::AnyPool::connect(&site.storage.database_url()).await.unwrap();
+    let leaders_after = async |change: &'static str| -> Vec<_> {
+        sqlx::query(change).execute(&pool).await.unwrap();
+        let leaders = site.api.leaderboard().await.unwrap();
+        leaders.iter().map(|leader| (leader.rating, leader.provisional)).collect()
+    };
+    assert_eq!(
+        leaders_after("UPDATE accounts SET deviation = 60").await,
+        [(1662, false), (1338, false)]
+    );
+    let two_years_ago = "UPDATE accounts SET rated_at = rated_at - 63000000000 WHERE rating > 1500";
+    assert_eq!(leaders_after(two_years_ago).await, [(1338, false), (1662, true)]);
 }

@@ -46,3 +46,35 @@ async fn a_newer_database_is_refused_untouched() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("from a newer wuzi-server"));
     assert!(!output.status.success() && read() == before);
 }
+
+#[test]
+fn an_operation_makes_no_database_and_says_where_it_looked() {
+    let storage = Storage::sqlite();
+    let output = storage.command(Command::new).args(["ban", "ada"]).output().unwrap();
+    let file = storage.folder().join("wuzi.db");
+    assert!(String::from_utf8_lossy(&output.stderr).contains(file.to_str().unwrap()), "{output:?}");
+    assert!(!output.status.success() && !file.exists());
+}
+
+fn copy_tree(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().flatten() {
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() { copy_tree(&from, &to) } else { fs::copy(from, to).map(drop).unwrap() }
+    }
+}
+
+#[test]
+fn a_game_that_version_1_left_open_is_finished_and_ruled_on() {
+    let storage = Storage::sqlite();
+    copy_tree(Path::new("fixtures/v1-open-game"), storage.folder());
+    let site = Site::start(storage);
+    let [mut ada, mut bo] =
+        ["ada", "bo"].map(|name| crate::bots::bot(&site, name, &site.storage.folder().join(name)));
+    let result = ada.check_same_result(&mut bo);
+    let file = format!("fixtures/v1-open-game/ada/games/{}.wuzi", result["game"].as_str().unwrap());
+    assert!(
+        Path::new(&file).exists() && result["reason"] == "five" && result["ruled_by"].is_string(),
+        "{result}"
+    );
+}

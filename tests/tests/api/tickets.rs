@@ -111,13 +111,13 @@ pub async fn silence_expires_a_ticket_and_a_no_show_gives_the_other_their_place_
     let [ada, bo, cy, silent] = site.players().await;
     take(&ada).await;
     let log = bo.sign_up(&take(&bo).await);
-    bo.api.upload(log.id(), file::write(&log), false).await.unwrap();
+    bo.api.upload(log.id(), file::write(&log), wuzi_client::Appeal::None).await.unwrap();
     let unrated = TicketRequest { rated: Some(false), ..silent.request() };
     silent.api.take_ticket(&unrated).await.unwrap();
 
-    let mut state = bo.api.match_state(log.id(), 0).await.unwrap();
+    let mut state = bo.api.follow(log.id(), 0).await.unwrap().state;
     while state.result.is_none() {
-        state = bo.api.match_state(log.id(), state.revision).await.unwrap();
+        state = bo.api.follow(log.id(), state.revision).await.unwrap().state;
     }
     assert_eq!((state.result.unwrap().reason, state.requeued), (Reason::Aborted, Some(2)));
     assert_eq!(pair_of(&take(&cy).await), [2, 4]);

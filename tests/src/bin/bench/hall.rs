@@ -1,6 +1,6 @@
 use std::time::{Duration, Instant};
 
-use wuzi_tests::{Lab, Process};
+use wuzi_tests::{Lab, Process, Venue};
 
 use crate::{latency::Front, report, usage};
 
@@ -65,14 +65,16 @@ pub fn fifty_peers() {
     }
 }
 
-pub fn soak() {
-    const GAMES: usize = 1_000;
-    let (start, mut next_report) = (Instant::now(), GAMES / 10);
-    let soaked = wuzi_tests::soak(GAMES, 0, |games, survivors| {
+pub fn soak(venue: Venue, wanted: usize) {
+    let (start, mut next_report) = (Instant::now(), wanted / 10);
+    let soaked = wuzi_tests::soak(venue, wanted, 0, |games, survivors| {
         if games >= next_report {
-            next_report += GAMES / 10;
+            next_report += wanted / 10;
             println!("after {games} games: {:.1?} MB", survivors.map(usage::peak_megabytes));
         }
     });
-    println!("{soaked:?} in {:.0?}: none lost or forked, and every log verifies", start.elapsed());
+    println!(
+        "{soaked:?} in {:.0?}: none lost, forked or wrongly ruled, and every log verifies",
+        start.elapsed()
+    );
 }

@@ -11,8 +11,11 @@ mod usage;
 
 use std::{process::Command, time::Duration};
 
-const BENCHMARKS: [(&str, fn()); 12] = [
+use wuzi_tests::Venue;
+
+const BENCHMARKS: [(&str, fn()); 15] = [
     ("launch", launch::window),
+    ("large-profile", launch::large_profile),
     ("discovery", launch::discovery),
     ("drawing", drawing::full_board),
     ("records", records::reading),
@@ -20,7 +23,9 @@ const BENCHMARKS: [(&str, fn()); 12] = [
     ("latency", latency::moves),
     ("resume", hall::resume),
     ("hall", hall::fifty_peers),
-    ("soak", hall::soak),
+    ("soak", || hall::soak(Venue::Hall, 1_000)),
+    ("online-soak", || hall::soak(Venue::Online, 2_000)),
+    ("registrations", server::registrations),
     ("tickets", server::tickets),
     ("relay", server::relayed_games),
     ("long-relay", server::long_relayed_game),

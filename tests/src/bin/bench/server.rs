@@ -6,6 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use futures::StreamExt;
 use sha2::{Digest, Sha256};
 use tokio::{task::JoinSet, time::sleep};
 use wuzi_client::{AccountClient, ApiError, OnlineCommand};
@@ -70,10 +71,10 @@ async fn client(player: Player, pairings: Pairings) {
     let log = player.sign_up(&ticket);
     let pair = log.header().pairing().unwrap().tickets;
     assert!(pairings.lock().unwrap().insert(ticket.number, (pair, asked, known)).is_none());
-    retried(|| player.api.upload(log.id(), file::write(&log), false)).await;
+    retried(|| player.api.upload(log.id(), file::write(&log), wuzi_client::Appeal::None)).await;
     let mut revision = 0;
     loop {
-        let state = retried(|| player.api.match_state(log.id(), revision)).await;
+        let state = retried(|| player.api.follow(log.id(), revision)).await.state;
         assert_eq!(state.result, None);
         revision = state.revision;
     }
@@ -208,5 +209,18 @@ pub fn long_relayed_game() {
     println!(
         "a relayed game: nine moves in {:.0?}, with {changes} changes of link",
         start.elapsed()
+    );
+}
+
+pub fn registrations() {
+    let storage = Storage::sqlite();
+    let server = storage.serve("");
+    let api = AccountClient::new(server.url.parse().unwrap(), None).unwrap();
+    let register = async |number| Player::register(&api, &format!("player{number}")).await;
+    let burst = futures::stream::iter(0..100).map(register).buffer_unordered(20).count();
+    let count = tokio::runtime::Runtime::new().unwrap().block_on(burst);
+    println!(
+        "{count} registrations, 20 at a time: {:.0} MB at the peak",
+        usage::peak_megabytes(server.process.id())
     );
 }
