@@ -33,8 +33,12 @@ impl Storage {
         Self { postgres: Some(Postgres::new(Some(host))), ..Self::sqlite() }
     }
 
+    /// Quiet, since it meets outages on purpose.
     pub fn serve_on(&self, host: &Host) -> Server {
-        Server::start(&mut self.command(|program| host.command(program)))
+        let own_relay = self.postgres.iter().map(|_| ("WUZI_PUBLIC_ADDRESS", &host.ip));
+        Server::start(
+            self.command(|program| host.command(program)).envs(own_relay).env("WUZI_LOG", "off"),
+        )
     }
 
     pub fn folder(&self) -> &Path {

@@ -19,7 +19,7 @@ pub async fn two_bots_play_a_rated_game(site: Site) {
     let mut ada = bot(&site, "ada", &profile("ada"));
     ada.event("ticket");
     let result = ada.check_same_result(&mut bot(&site, "bo", &profile("bo")));
-    assert!(result["black"] == "ada" && result["ruled_by"].is_string(), "{result}");
+    assert!(result["black"]["name"] == "ada" && result["ruled_by"].is_string(), "{result}");
     let session = site.api.log_in(&credentials("ada", Player::PASSWORD)).await.unwrap();
     assert_eq!(site.api.with_token(session.token).me().await.unwrap().games, 1);
 

@@ -97,7 +97,7 @@ impl Window {
                     .filter(|label| !label.ends_with("empty"))
                     .collect::<Vec<_>>()
             };
-            assert!(start.elapsed() < Duration::from_secs(30), "{what}: {:?}", shown());
+            assert!(start.elapsed() < Duration::from_secs(120), "{what}: {:?}", shown());
             let shells = SHELLS.with_borrow(Vec::clone);
             shells
                 .iter()

@@ -110,6 +110,8 @@ impl Stretch {
         let Some((last, mut since)) = self.numbering else { return false };
         for word in strings::words(line) {
             match word {
+                // White's move may repeat Black's number, as in `1... i9`.
+                Word::Number(next) if next == last => return since == 1,
                 Word::Number(next) => return next > last && since.div_ceil(2) <= next - last,
                 Word::Move(_) | Word::Other(_) => since += 1,
             }

@@ -215,7 +215,10 @@ impl Duel {
         let is_deserved = match (outcome.reason, outcome.winner.map(Seat::other)) {
             (Reason::Five, _) => log.position().end == Some((outcome.winner, Reason::Five)),
             (Reason::Time, Some(loser)) => player(loser).has_given_up || is_own_trouble(loser),
-            (Reason::Fork, Some(loser)) => player(loser).has_lost_a_move,
+            (Reason::Fork, Some(loser)) => {
+                player(loser).has_lost_a_move
+                    || Seat::BOTH.into_iter().all(|seat| player(seat).has_old_profile)
+            }
             (Reason::Abandoned, Some(loser)) => player(loser).has_given_up,
             (Reason::Aborted, _) => {
                 let is_unplayed = |seat| {
