@@ -171,3 +171,18 @@ fn a_game_goes_on_whose_match_and_accounts_a_restore_has_lost() {
     assert!(ada.check_same_result(&mut bo)["ruled_by"].is_string());
     site.wait_until_each_is_rated_once();
 }
+
+#[test]
+#[ignore = "needs root and sqlite3"]
+fn a_lost_game_is_rated_for_both_though_one_registers_again_later() {
+    let mut site = Site::new(Storage::sqlite(), 1);
+    site.follow("## Backup");
+    let [mut ada, mut bo] = site.game("--games 1 --pace 400");
+    ada.check_same_result(&mut bo);
+    site.restore();
+    let ada = site.bot(0, "");
+    poll("Ada's rating", || site.machines[0].page("v1/leaderboard").contains("ada").then_some(()));
+    drop(ada);
+    let _bo = site.bot(1, "--clock none");
+    site.wait_until_each_is_rated_once();
+}

@@ -52,7 +52,7 @@ impl Work<'_> {
         let (id, rating) = (self.count("account", 1).await?, Glicko2Rating::new());
         sqlx::query(
             "INSERT INTO accounts (id, username, password_hash, rating, deviation, volatility)
-             VALUES ($1, '', '', $2, $3, $4)",
+             VALUES ($1, '', 'stand-in', $2, $3, $4)",
         )
         .bind(id)
         .bind(rating.rating)
@@ -63,18 +63,31 @@ impl Work<'_> {
         Ok(id)
     }
 
-    /// A player who has registered again takes over from their stand-in, while the match is open.
+    /// A player who has registered again takes over from their stand-in, points and all.
     async fn take_vacant_seat(&mut self, game: &str, seat: Seat, account: AccountId) -> Result<()> {
         let taken = sqlx::query(
-            "UPDATE seats SET account = $1 WHERE game = $2 AND seat = $3 AND (account = $1
-             OR (account IN (SELECT id FROM accounts WHERE folded_name IS NULL AND games = 0)
-                 AND game IN (SELECT game FROM matches WHERE game = $2 AND reason IS NULL)))",
-        )
-        .bind(account)
-        .bind(game)
-        .bind(seat as i64)
-        .execute(&mut *self.db)
-        .await?;
-        if taken.rows_affected() == 1 { Ok(()) } else { Err(Error::NotFound) }
+            "UPDATE seats SET account = $1 WHERE game = $2 AND seat = $3
+             AND account IN (SELECT id FROM accounts WHERE password_hash = 'stand-in')",
+        );
+        if taken
+            .bind(account)
+            .bind(game)
+            .bind(seat as i64)
+            .execute(&mut *self.db)
+            .await?
+            .rows_affected()
+            == 1
+        {
+            let rate = sqlx::query(
+                "UPDATE accounts SET games = games + 1, rating = rating + (rating_after - rating_before) FROM seats
+                 WHERE id = account AND game = $1 AND seat = $2 AND rating_after IS NOT NULL",
+            );
+            rate.bind(game).bind(seat as i64).execute(&mut *self.db).await?;
+        }
+        let holder = sqlx::query_scalar::<_, AccountId>(
+            "SELECT account FROM seats WHERE game = $1 AND seat = $2",
+        );
+        let holder = holder.bind(game).bind(seat as i64).fetch_one(&mut *self.db).await?;
+        if holder == account { Ok(()) } else { Err(Error::NotFound) }
     }
 }

@@ -94,6 +94,13 @@ fn names_and_comments_are_readable_whatever_charset_is_claimed() {
         let record = one(encoding.encode(&format!("(;PB[{name}]{claim};B[hh]C[{name}])")).0, "sgf");
         assert_eq!((&*record.info.black, &*moves(&record)), (name, "h8"));
     }
+    let games =
+        [("UTF-8", UTF_8, "Anaïs"), ("latin-1", WINDOWS_1252, "René"), ("cp932", SHIFT_JIS, "表")];
+    let joined = games.map(|(claim, encoding, name)| {
+        encoding.encode(&format!("(;CA[{claim}]PB[{name}];B[hh])\n")).0.to_vec()
+    });
+    let collection = read(&joined.concat(), "sgf", None).unwrap();
+    assert!(collection.iter().map(|game| &game.info.black).eq(games.map(|(.., name)| name)));
     let latin = RIF.replace("version=\"1.0\"", "version=\"1.0\" encoding='ISO-8859-1'");
     assert_eq!(one(WINDOWS_1252.encode(&latin).0, "rif").info.black, "Ann & Õis");
     let comment = GBK.encode("花月\u{8}黑棋必胜\0").0;
@@ -131,11 +138,22 @@ fn a_list_is_one_game_however_it_is_numbered_spaced_or_broken() {
         "h8\ni9\nh9\ni8\nh10\nh7",
         "h8i9\n\nh9i8\n\nh10h7",
         "h8 i9 h9\ni8\nh10 h7",
+        "Moves: 1. h8 i9 2. h9! i8?\n3. h10 h7",
+        "Black h8\nWhite i9\nBlack h9\nWhite i8\nBlack h10\nWhite h7",
+        "[1] B h8\n[2] W i9\n[3] B h9\n[4] W i8\n[5] B h10\n[6] W h7",
+        "①h8 -> ②i9 -> h9/i8/h10/h7",
+        "(;GM[4];B[hh];W[ig];B[hg];W[ih];B[hf];W[hi])\nBetter was B[gg] here.",
     ] {
         assert_eq!(games(text), ["h8 i9 h9 i8 h10 h7"], "{text}");
     }
-    let typo = read(b"1. h8 i9\n2. z99 i8\n3. h10 h7", "txt", None).unwrap();
-    assert_eq!((typo.len(), &*moves(&typo[0]), typo[0].warnings[0].number), (1, "h8 i9", 3));
+    for (flawed, kept) in [
+        ("1. h8 i9\n2. z99 i8\n3. h10 h7", "h8 i9"),
+        ("h8 i9\nh9 hh\nf7 f6", "h8 i9 h9"),
+        ("1. h8 i9   4. e7 e6\n2. h9 h10", "h8 i9"),
+    ] {
+        let record = one(flawed, "txt");
+        assert_eq!((&*moves(&record), record.warnings.len()), (kept, 1));
+    }
 }
 
 #[test]
@@ -148,6 +166,8 @@ fn a_list_of_games_is_not_taken_for_one() {
         ("1. h8 i9 j10\n2. h8 h9 h10", "h8 h9 h10"),
         ("1. h8 i9\n2. j10\n1. g7 g8\n2. g9", "g7 g8 g9"),
         ("h8\ni9\nj10\n\nh8\nh9\nh10", "h8 h9 h10"),
+        ("(;GM[4];B[hh];W[ig];B[jf])\n;GM[4];B[hh];W[hg])", "h8 h9"),
+        ("10. h8 i9 j10\n20. h8 h9 h10", "h8 h9 h10"),
         ("black h8 i9 j10\nwhite g7 g8 g9", "g7 g8 g9"),
     ] {
         assert_eq!(games(text), ["h8 i9 j10", second], "{text}");

@@ -28,18 +28,31 @@ pub(crate) fn is_forgotten(game: &Summary, history: &[MatchRecord], has_more: bo
     }
 }
 
-/// Uploads each game, and returns the server's logs of those that it took.
-pub(crate) async fn remind(api: AccountClient, games: Vec<(GameId, PathBuf)>) -> Vec<Log> {
-    let mut taken = Vec::new();
+#[derive(Default)]
+pub(crate) struct Reminded {
+    /// The server's logs of the games that it took.
+    pub(crate) taken: Vec<Log>,
+    /// Those that it neither took nor refused.
+    pub(crate) unanswered: Vec<GameId>,
+}
+
+pub(crate) async fn remind(api: AccountClient, games: Vec<(GameId, PathBuf)>) -> Reminded {
+    let mut reminded = Reminded::default();
     for (game, path) in games {
         let Some(log) = read_log(&path).ok().filter(|log| !log.awaits_ruling()) else { continue };
-        // One that another account played on this profile is refused.
-        if api.upload(game, file::write(&log), Appeal::None).await.is_ok()
-            && let Ok(bytes) = api.download(game).await
-        {
-            tracing::info!(?game, "reminded the server of a game");
-            taken.extend(file::read(&bytes).ok().filter(|log| log.id() == game));
+        let exchange = async {
+            api.upload(game, file::write(&log), Appeal::None).await?;
+            api.download(game).await
+        };
+        match exchange.await {
+            Ok(bytes) => {
+                tracing::info!(?game, "reminded the server of a game");
+                reminded.taken.extend(file::read(&bytes).ok().filter(|log| log.id() == game));
+            }
+            Err(error) if error.is_transient() => reminded.unanswered.push(game),
+            // Another account played it on this profile.
+            Err(_) => {}
         }
     }
-    taken
+    reminded
 }

@@ -155,6 +155,10 @@ impl Games {
         self.unmark(game);
     }
 
+    pub(crate) fn rewrite(&self, log: &Log) -> Result<(), Problem> {
+        disk::save(&self.path(log.id()), &file::write(log))
+    }
+
     /// Adds what a settled game's file lacks of this log of it.
     pub(crate) fn amend(&mut self, fuller: &Log) -> Result<(), Problem> {
         let Ok(mut log) = read_log(&self.path(fuller.id())) else { return Ok(()) };

@@ -123,7 +123,13 @@ impl Profile {
         let path = self.folder.join(key::FILE);
         self.identity = key::renew(&path, &self.identity).map_err(Problem::cannot_save(&path))?;
         self.problems.retain(|problem| *problem != Problem::SameKey);
-        Ok(())
+        // The session is the original's, which a logout here would end.
+        self.account.session.take().map_or(Ok(()), |_| self.account.save(&self.folder))
+    }
+
+    pub fn has_game_in_progress(&self) -> bool {
+        let unsettled = Games::new(&self.folder, self.keys()).open(&mut Vec::new());
+        unsettled.iter().any(|(log, _)| log.has_started() && log.outcome().is_none())
     }
 
     /// The key, then those that the profile had before.

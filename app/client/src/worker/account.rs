@@ -3,12 +3,13 @@
 use wuzi_protocol::{
     Denied, GameId,
     api::{Credentials, MatchRecord, Session, Standing},
-    log::{Log, file},
+    log::file,
 };
 
 use super::Worker;
 use crate::{
-    AccountClient, ApiError, OnlineCommand, OnlineView, ServerAddress, Update, account::reminder,
+    AccountClient, ApiError, OnlineCommand, OnlineView, ServerAddress, Update,
+    account::reminder::{self, Reminded},
     profile::disk,
 };
 
@@ -166,8 +167,9 @@ impl Worker {
         }
     }
 
-    pub(super) fn on_reminded(&mut self, taken: &[Log]) {
-        for log in taken {
+    pub(super) fn on_reminded(&mut self, Reminded { taken, unanswered }: Reminded) {
+        self.online.reminded.retain(|game| !unanswered.contains(game));
+        for log in &taken {
             if self.node.log(log.id()).is_some() {
                 self.node.refereed(log.id(), log.items(), true, crate::now());
             } else {

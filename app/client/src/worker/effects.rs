@@ -12,13 +12,18 @@ const SAVE_RETRY: Duration = Duration::from_secs(1);
 impl Worker {
     /// Says whether anything was sent.
     pub(super) fn carry_out_effects(&mut self) -> bool {
-        let mut has_sent = false;
+        let (mut has_sent, mut rewritten) = (false, Vec::new());
         while let Some(effect) = self.node.next_effect() {
             match effect {
+                Effect::Store { item, .. } if rewritten.contains(&item) => {}
                 Effect::Store { game, item } => self.store(game, item),
                 Effect::Discard(game) => {
                     self.unsaved.retain(|(of, _)| *of != game);
-                    self.games.discard(game);
+                    // A game that stays has withdrawn a move, and is never to be without a file.
+                    match self.node.log(game).filter(|log| self.games.rewrite(log).is_ok()) {
+                        Some(log) => rewritten.extend_from_slice(log.items()),
+                        None => self.games.discard(game),
+                    }
                 }
                 Effect::NoteTurn { game, turn } => self.games.note_turn(game, turn),
                 Effect::Archive(game) => {

@@ -139,7 +139,7 @@ impl Worker {
                 Some(Ok(addresses)) = self.lookups.join_next() => self.on_looked_up(&addresses),
                 Some(news) = self.online.news.1.recv() => self.on_news(news),
                 Some(Ok(answer)) = self.online.requests.join_next() => self.on_answer(answer),
-                Some(Ok(taken)) = self.online.reminders.join_next() => self.on_reminded(&taken),
+                Some(Ok(reminded)) = self.online.reminders.join_next() => self.on_reminded(reminded),
                 Some(Ok(findings)) = self.surveys.join_next() => self.on_surveyed(findings),
                 Some(_) = self.online.errands.join_next() => {}
                 Some(Ok(check)) = self.server_checks.join_next(), if self.timers[Timer::Checkup as usize].is_none() => {

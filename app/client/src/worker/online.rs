@@ -12,14 +12,17 @@ use tokio::{
 use wuzi_protocol::{
     AwaitingRuling, Denied, GameId, PlayerKey, Signed, Status, TableView, Terms,
     api::TicketRequest,
-    log::{Header, Log, Pairing, file},
+    log::{Header, Pairing, file},
 };
 use wuzi_referee::{Bulletin, MatchAnswer, Reporter};
 
 use super::{Timer, Worker, account::Answer};
 use crate::{
     AccountClient, ApiError, OnlineCommand, OnlineView, Search, Update,
-    account::tasks::{Errand, Located, News, Upload},
+    account::{
+        reminder::Reminded,
+        tasks::{Errand, Located, News, Upload},
+    },
     now,
 };
 
@@ -37,7 +40,7 @@ pub(super) struct Online {
     pub(super) api: Option<AccountClient>,
     pub(super) requests: JoinSet<Result<Answer, ApiError>>,
     pub(super) errands: JoinSet<()>,
-    pub(super) reminders: JoinSet<Vec<Log>>,
+    pub(super) reminders: JoinSet<Reminded>,
     /// Games that the server has been reminded of under this session.
     pub(super) reminded: BTreeSet<GameId>,
     pub(super) news: Mailbox,

@@ -29,6 +29,10 @@ pub(crate) fn run(player: &PlayerArgs, action: &Action) -> anyhow::Result<()> {
     let Action::NewKey(output) = action;
     let (mut profile, _) = player.open()?;
     ensure!(!profile.is_extra(), "the profile is in use: close Wuzi first");
+    ensure!(
+        !profile.has_game_in_progress(),
+        "a game in progress needs the old key: finish it first"
+    );
     profile.renew_key()?;
     Ok(output.print(&NewKey { key: profile.key() })?)
 }

@@ -94,7 +94,7 @@ pub fn serve(
                 continue;
             }
             _ if UNANSWERED.contains(&&*command) => continue,
-            "BOARD" | "YXBOARD" | "SWAP2BOARD" => {
+            "BOARD" | "YXBOARD" | "YXBLOCK" | "SWAP2BOARD" => {
                 let Some(lines) = read_list(&lines) else { break };
                 list = lines;
             }

@@ -60,7 +60,11 @@ fn stretches(text: &str) -> Result<Vec<Stretch>, ReadError> {
         let (result, line) = split_result(line);
         let moves = || strings::moves(line);
         // Prose can begin with something like a point, but hardly with two.
-        let has_moves = moves().next().is_some() && moves().take(2).all(|action| action.is_ok());
+        let has_moves = match moves().take(3).collect::<Vec<_>>()[..] {
+            [Ok(_)] | [Ok(_), Ok(_), ..] => true,
+            [Ok(_), Err(_)] => !stretches.is_empty(),
+            _ => false,
+        };
         // Under the next number, even what is corrupt is meant as a move.
         let next = stretches.last().and_then(|last| last.numbering?.0.checked_add(1));
         let is_next =
@@ -92,10 +96,18 @@ fn split_result(line: &str) -> (Option<Option<Score>>, &str) {
     let (first, rest) =
         line.trim_start_matches(is_separator).split_once(is_separator).unwrap_or_default();
     match &*first.to_ascii_lowercase() {
+        // Before a single move, a colour says whose it is.
+        "black" | "white" if strings::moves(rest).nth(1).is_none() => (None, rest),
         "black" => (Some(Some(Score::Win(Colour::Black))), rest),
         "white" => (Some(Some(Score::Win(Colour::White))), rest),
         "draw" => (Some(Some(Score::Draw)), rest),
         "unknown" => (Some(None), rest),
+        // A label, as in `Moves: 1. h8`.
+        _ if matches!(strings::words(first).next(), Some(Word::Other(_)))
+            && strings::words(rest).next() == Some(Word::Number(1)) =>
+        {
+            (None, rest)
+        }
         _ => (None, line),
     }
 }
@@ -108,6 +120,9 @@ impl Stretch {
     /// A number stands for a move or a pair of them. One that stands for more numbers the games.
     fn is_numbered_on_by(&self, line: &str) -> bool {
         let Some((last, mut since)) = self.numbering else { return false };
+        if self.moves.first().is_some_and(|&first| strings::moves(line).next() == Some(Ok(first))) {
+            return false;
+        }
         for word in strings::words(line) {
             match word {
                 // White's move may repeat Black's number, as in `1... i9`.
@@ -123,6 +138,13 @@ impl Stretch {
         for word in strings::words(line) {
             match word {
                 Word::Number(number) => {
+                    // Moves are missing, or stand in another column.
+                    if self
+                        .numbering
+                        .is_some_and(|(last, since)| number.saturating_sub(last) > since.max(1))
+                    {
+                        self.corrupt.get_or_insert(format!("{number}."));
+                    }
                     self.numbering = Some((number, 0));
                     self.has_number_one |= number == 1;
                 }
@@ -143,10 +165,9 @@ impl Stretch {
 /// Games that are listed a line each share points, or lie far apart.
 fn is_one_game(lines: &[Stretch]) -> bool {
     let Some((first, rest)) = lines.split_first() else { return false };
+    let opening = first.points().next();
     let starts_anew = |line: &Stretch| {
-        line.result.is_some()
-            || line.has_number_one
-            || line.points().next() == first.points().next()
+        line.result.is_some() || line.has_number_one || line.points().next() == opening
     };
     if rest.iter().any(starts_anew) {
         return false;

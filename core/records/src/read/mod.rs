@@ -80,7 +80,7 @@ pub fn parse(bytes: &[u8], extension: &str, size: Option<Size>) -> Games {
 }
 
 fn read_text(bytes: &[u8], size: Option<Size>) -> Games {
-    let text = charset::of_text(bytes).decode(bytes).0;
+    let text = charset::decode(bytes);
     let text = if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n").into()
     } else {
@@ -93,7 +93,7 @@ fn read_text(bytes: &[u8], size: Option<Size>) -> Games {
         rif::read(text)
     } else if let Some(start) = sgf::start(text) {
         sgf::read(start, size)
-    } else if text.starts_with('[') {
+    } else if text.starts_with('[') && !text.starts_with("[1]") {
         playok::read(text)
     } else if text.starts_with('{') {
         contest::read(text)

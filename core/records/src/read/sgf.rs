@@ -16,6 +16,14 @@ enum Token<'a> {
     Value(&'a str, &'a str),
 }
 
+#[derive(PartialEq)]
+enum Stray {
+    /// The bracket came too early.
+    MoreMoves,
+    /// It lacks its opening bracket.
+    NextGame,
+}
+
 #[derive(Clone)]
 struct Tokens<'a> {
     rest: &'a str,
@@ -38,12 +46,16 @@ fn ends_value(rest: &str) -> bool {
 }
 
 impl<'a> Tokens<'a> {
-    /// Whether a game's closing bracket came too early, since moves follow outside any game.
-    fn goes_on(&mut self) -> bool {
+    /// After a game's closing bracket: what the nodes are that follow outside any game, if they move.
+    fn stray_nodes(&mut self) -> Option<Stray> {
         self.rest = self.rest.trim_start_matches(|c: char| c == ')' || c.is_whitespace());
-        let mut outside =
-            self.clone().take_while(|token| !matches!(token, Token::Open | Token::Close));
-        outside.any(|token| matches!(token, Token::Value(name, _) if matches!(&short_name(name), b"B " | b"W ")))
+        let has = |wanted: &[&[u8; 2]]| {
+            let mut outside =
+                self.clone().take_while(|token| !matches!(token, Token::Open | Token::Close));
+            outside.any(|token| matches!(token, Token::Value(name, _) if wanted.contains(&&short_name(name))))
+        };
+        (ends_value(self.rest) && has(&[b"B ", b"W "]))
+            .then(|| if has(&[b"GM", b"FF"]) { Stray::NextGame } else { Stray::MoreMoves })
     }
 
     /// Brackets inside a value are often left unescaped, as in `PW[[club]name]`.
@@ -147,7 +159,9 @@ struct Reader {
 
 pub(super) fn read(text: &str, size: Option<Size>) -> Games {
     let (mut tokens, mut games) = (Tokens { rest: text, name: "" }, Vec::new());
-    while tokens.any(|token| matches!(token, Token::Open)) {
+    while tokens.stray_nodes().is_some() && tokens.rest.starts_with(';')
+        || tokens.any(|token| matches!(token, Token::Open))
+    {
         if matches!(tokens.clone().next(), Some(Token::Node)) {
             tokens.next();
             push(&mut games, game(&mut tokens, size)?)?;
@@ -187,7 +201,7 @@ fn game(tokens: &mut Tokens, size: Option<Size>) -> Result<Record, ReadError> {
         match token {
             Token::Open => branches.push(reader.at),
             Token::Close if branches.is_empty() => {
-                if !tokens.goes_on() {
+                if tokens.stray_nodes() != Some(Stray::MoreMoves) {
                     break;
                 }
             }
