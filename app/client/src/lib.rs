@@ -148,19 +148,29 @@ impl Client {
         options: Options,
         publish: impl FnMut(Update) + Send + 'static,
     ) -> io::Result<(Self, Arc<View>)> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let new_runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let runtime = new_runtime()?;
         let (commands, mut inbox) = mpsc::unbounded_channel();
         let (first_view, opened) = std::sync::mpsc::channel();
         let thread = std::thread::Builder::new().name("client".into()).spawn(move || {
-            runtime.block_on(async {
-                let mut worker = worker::Worker::new(profile, options, Box::new(publish));
-                let _ = first_view.send(worker.open());
-                while let Some(next) = worker.run(&mut inbox).await {
-                    worker = next;
-                }
-            });
-            // A name lookup that hangs must not hold up the exit.
-            runtime.shutdown_background();
+            let (mut runtime, mut first_view) = (Some(runtime), Some(first_view));
+            let mut next: Option<worker::Parts> = Some((profile, options, Box::new(publish)));
+            // A new key gets a new runtime, since the old one's tasks hold the port.
+            while let Some(parts) = next.take()
+                && let Some(runtime) = runtime.take().or_else(|| new_runtime().ok())
+            {
+                next = runtime.block_on(async {
+                    let mut worker = worker::Worker::new(parts);
+                    let view = worker.open();
+                    match first_view.take() {
+                        Some(first_view) => _ = first_view.send(view),
+                        None => worker.publish_now(),
+                    }
+                    worker.run(&mut inbox).await
+                });
+                // A name lookup that hangs must not hold up the exit.
+                runtime.shutdown_background();
+            }
         })?;
         Ok((
             Self { commands: Some(commands), thread: Some(thread) },

@@ -72,12 +72,11 @@ pub(crate) struct Worker {
     server_checks: JoinSet<ServerCheck>,
 }
 
+/// What a worker starts from: the last is how it publishes.
+pub(crate) type Parts = (Profile, Options, Box<dyn FnMut(Update) + Send>);
+
 impl Worker {
-    pub(crate) fn new(
-        mut profile: Profile,
-        options: Options,
-        publish: Box<dyn FnMut(Update) + Send>,
-    ) -> Self {
+    pub(crate) fn new((mut profile, options, publish): Parts) -> Self {
         // Under the profile's key, an observer would pass for the player come back to their game.
         let identity = match options.role {
             Role::Observer => Identity::from_secret(rand::random()),
@@ -120,11 +119,11 @@ impl Worker {
         }
     }
 
-    /// Returns the worker that takes over, if the profile has been given a new key.
+    /// Returns what the next worker needs, if the profile has been given a new key.
     pub(crate) async fn run(
         mut self,
         commands: &mut mpsc::UnboundedReceiver<Command>,
-    ) -> Option<Self> {
+    ) -> Option<Parts> {
         let has_new_key = loop {
             let local = self.profile.local.as_ref().and_then(|local| local.deadline());
             let deadline =
@@ -159,13 +158,8 @@ impl Worker {
                 self.publish_view();
             }
         };
-        let (profile, options, publish) = self.close().await;
-        has_new_key.then(|| {
-            let mut next = Self::new(profile, options, publish);
-            next.open();
-            next.publish_now();
-            next
-        })
+        let parts = self.close().await;
+        has_new_key.then_some(parts)
     }
 
     pub(crate) fn open(&mut self) -> Arc<View> {
@@ -203,7 +197,7 @@ impl Worker {
         }
     }
 
-    async fn close(mut self) -> (Profile, Options, Box<dyn FnMut(Update) + Send>) {
+    async fn close(mut self) -> Parts {
         self.node.flush(now());
         self.carry_out_effects();
         self.save_contacts();
@@ -278,7 +272,7 @@ impl Worker {
         self.set_timer(Timer::Publish, VIEW_DELAY);
     }
 
-    fn publish_now(&mut self) {
+    pub(crate) fn publish_now(&mut self) {
         self.set_timer(Timer::Publish, Duration::ZERO);
     }
 

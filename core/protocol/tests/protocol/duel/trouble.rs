@@ -223,7 +223,10 @@ impl Troubles {
         self.mendings.push((until, Mending::App(peer)));
         let entries =
             |peer: usize| world.peers[peer].disk.get(&game).map_or(0, |stored| stored.items.len());
-        let has_unsent_move = entries(peer) > entries(1 - peer);
+        let seq = |peer: usize| {
+            world.peers[peer].disk.get(&game).map_or(0, |stored| stored.log().position().seq)
+        };
+        let has_unsent_move = entries(peer) > entries(1 - peer) || seq(peer) > seq(1 - peer);
         let referee = site.and_then(|site| site.database.referee.as_ref());
         let is_at_server =
             referee.is_some_and(|referee| referee.log.items().len() > entries(1 - peer));
