@@ -30,9 +30,9 @@ const MAX_CIRCUIT_BYTES: u64 = 128 << 20;
 
 /// The keys that may use the relay, each with the time that it was last known to.
 #[derive(Clone, Default)]
-pub struct Guests(Arc<Mutex<HashMap<PlayerKey, Time>>>);
+pub struct RelayUsers(Arc<Mutex<HashMap<PlayerKey, Time>>>);
 
-impl Guests {
+impl RelayUsers {
     pub fn admit(&self, keys: impl IntoIterator<Item = PlayerKey>, now: Time) {
         self.keys().extend(keys.into_iter().map(|key| (key, now)));
     }
@@ -70,7 +70,7 @@ impl Relay {
         server: &Identity,
         cli: &Cli,
         http_ip: IpAddr,
-        guests: &Guests,
+        relay_users: &RelayUsers,
     ) -> anyhow::Result<Self> {
         let (ip, host) = (cli.relay_listen.unwrap_or(http_ip), cli.public_address.clone());
         let port = match cli.relay_port {
@@ -85,9 +85,9 @@ impl Relay {
         );
         let identity = Identity::from_secret(secret.into());
 
-        let only_guests = || -> Vec<Box<dyn relay::RateLimiter>> {
-            let guests = guests.clone();
-            vec![Box::new(move |peer, _: &Multiaddr, _| guests.includes(peer))]
+        let only_users = || -> Vec<Box<dyn relay::RateLimiter>> {
+            let relay_users = relay_users.clone();
+            vec![Box::new(move |peer, _: &Multiaddr, _| relay_users.includes(peer))]
         };
         let config = relay::Config {
             max_reservations: MAX_PLAYERS,
@@ -95,8 +95,8 @@ impl Relay {
             max_circuits_per_peer: 16,
             max_circuit_duration: MAX_CIRCUIT_TIME,
             max_circuit_bytes: MAX_CIRCUIT_BYTES,
-            reservation_rate_limiters: only_guests(),
-            circuit_src_rate_limiters: only_guests(),
+            reservation_rate_limiters: only_users(),
+            circuit_src_rate_limiters: only_users(),
             ..relay::Config::default()
         };
         let limits = connection_limits::ConnectionLimits::default()

@@ -24,7 +24,7 @@ use crate::{
     http::{self, Server},
     metrics::Metrics,
     passwords::Passwords,
-    relay::{Guests, Relay},
+    relay::{Relay, RelayUsers},
     store::{IfMissing, Store},
     sweeper,
 };
@@ -54,8 +54,8 @@ pub async fn run(cli: &Cli) -> anyhow::Result<()> {
     };
     let listener =
         listen(cli.listen).with_context(|| format!("cannot listen on {}", cli.listen))?;
-    let guests = Guests::default();
-    let relay = Relay::bind(&identity, cli, listener.local_addr()?.ip(), &guests)?;
+    let relay_users = RelayUsers::default();
+    let relay = Relay::bind(&identity, cli, listener.local_addr()?.ip(), &relay_users)?;
     let bound = listener.local_addr()?;
     // SQLite serves one process, which is the same one whatever its options have become.
     let place = serde_json::json!([cli.public_address, bound, cli.relay_port]);
@@ -64,7 +64,7 @@ pub async fn run(cli: &Cli) -> anyhow::Result<()> {
         health: Default::default(),
         store,
         identity,
-        guests,
+        relay_users,
         relay: relay.address.clone(),
         passwords: Passwords::new(),
         metrics: Metrics::new(),

@@ -55,7 +55,7 @@ pub async fn run(server: &Server) {
         every(SECOND, || beat(server)),
         every(SECOND, || async {
             let keys = store.relay_keys_since(store.now().before(3 * SECOND)).await?;
-            server.guests.admit(keys, store.now());
+            server.relay_users.admit(keys, store.now());
             store.expire_tickets().await
         }),
         every(SECOND, || store.review_matches(&server.identity)),
@@ -72,9 +72,9 @@ pub async fn beat(server: &Server) -> Result<()> {
 pub async fn tidy(server: &Server) -> Result<()> {
     let began = server.store.now();
     server.store.forget_unwatched();
-    server.guests.admit(server.store.relay_keys_since(Time::default()).await?, began);
+    server.relay_users.admit(server.store.relay_keys_since(Time::default()).await?, began);
     server.store.delete_expired().await?;
-    server.guests.dismiss_unconfirmed(began);
+    server.relay_users.dismiss_unconfirmed(began);
     Ok(())
 }
 

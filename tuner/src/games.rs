@@ -4,7 +4,7 @@ use std::{fs::File, io::Write, path::Path};
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use wuzi_engine::tuning::Position;
+use wuzi_engine::tuning::SearchBoard;
 use wuzi_rules::{Board, Colour, Point, Rule, Size};
 
 /// How much of a position's target comes from the rest of the game, not from its own search.
@@ -71,9 +71,9 @@ impl Played {
 }
 
 impl Sample<'_> {
-    pub fn position(&self) -> Position {
+    pub fn position(&self) -> SearchBoard {
         let mut position =
-            Position::new(&Board::new(self.game.size), self.game.rule, Colour::Black);
+            SearchBoard::new(&Board::new(self.game.size), self.game.rule, Colour::Black);
         self.game.stones[..self.stones].iter().for_each(|&point| position.play(point.into()));
         position
     }

@@ -1,6 +1,6 @@
 //! One position through the network and back.
 
-use wuzi_engine::tuning::{Cell, PATTERNS, Patterns, Position, THREATS, WIDTH, role};
+use wuzi_engine::tuning::{Cell, PATTERNS, Patterns, SearchBoard, THREATS, WIDTH, role};
 
 use crate::model::{TOTAL_SCALE, Vector, add, row};
 
@@ -30,7 +30,7 @@ fn dot(left: &Vector, right: &Vector) -> f32 {
     sums.iter().sum()
 }
 
-fn describe(position: &Position, rows: &[Vector]) -> Vec<Described> {
+fn describe(position: &SearchBoard, rows: &[Vector]) -> Vec<Described> {
     let (table, sides) = (Patterns::get(), [position.turn(), position.turn().other()]);
     let mut cells = Vec::with_capacity(position.size().area());
     for cell in position.empty() {
@@ -50,7 +50,7 @@ fn describe(position: &Position, rows: &[Vector]) -> Vec<Described> {
 
 /// Adds the loss's slope in each of `rows` to `slopes`.
 pub fn learn(
-    position: &Position,
+    position: &SearchBoard,
     chance: f32,
     best: Option<Cell>,
     rows: &[Vector],
@@ -124,7 +124,7 @@ fn learn_value(
 }
 
 fn learn_policy(
-    position: &Position,
+    position: &SearchBoard,
     cells: &mut [Described],
     best: Cell,
     policy: &[Vector],

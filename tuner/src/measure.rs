@@ -10,7 +10,7 @@ use rand::{RngExt, rngs::StdRng, seq::IteratorRandom};
 use serde::Deserialize;
 use wuzi_engine::{
     Engine, Level, Limits, Options, Query, Stop, Style,
-    tuning::{Position, Threat},
+    tuning::{SearchBoard, Threat},
 };
 use wuzi_gomocup::OutsideEngine;
 use wuzi_rules::{Colour, Ending, Game, Move, Setup};
@@ -43,7 +43,7 @@ fn at_level(level: Level, seed: u64) -> impl FnMut(&Game) -> Result<Option<Move>
 /// Someone who has just learnt the rules: they see every four and most threes, and otherwise
 /// lengthen a line of their own, with no thought of combining two.
 fn novice(game: &Game, random: &mut StdRng) -> Option<Move> {
-    let position = Position::new(game.board(), game.setup().rule, game.colour_to_move());
+    let position = SearchBoard::new(game.board(), game.setup().rule, game.colour_to_move());
     let (us, them) = (position.turn(), position.turn().other());
     let mut urgent = vec![(us, Threat::Five), (them, Threat::Five)];
     if random.random_bool(NOVICE_ATTENTION) {

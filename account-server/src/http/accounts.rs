@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use axum::{Json, extract::State, http::StatusCode};
 use wuzi_protocol::api::{
-    Confirmation, Credentials, Failure, PasswordChange, Secret, Session, Standing, Username,
+    Confirmation, Credentials, Failure, PasswordChange, PlayerRating, Secret, Session, Username,
 };
 
 use super::{Server, Shared, extract::Origin};
@@ -18,13 +18,13 @@ const REGISTRATIONS_PER_ADDRESS: i64 = 300;
 
 /// Register
 #[utoipa::path(post, path = "/v1/accounts", request_body = Credentials, responses(
-    (status = 201, body = Standing), (status = 409, body = Failure), (status = 422, body = Failure), (status = 429, body = Failure),
+    (status = 201, body = PlayerRating), (status = 409, body = Failure), (status = 422, body = Failure), (status = 429, body = Failure),
 ))]
 pub async fn register(
     State(server): Shared,
     origin: Origin,
     Json(body): Json<Credentials>,
-) -> Result<(StatusCode, Json<Standing>)> {
+) -> Result<(StatusCode, Json<PlayerRating>)> {
     let name: Username = body.username.parse()?;
     if let Some(limit) = origin.limit("register", REGISTRATIONS_PER_ADDRESS) {
         server.store.attempt(&limit).await?;
@@ -57,8 +57,8 @@ pub async fn log_out(State(server): Shared, login: Login) -> Result<StatusCode> 
 }
 
 /// Your name and rating
-#[utoipa::path(get, path = "/v1/me", security(("token" = [])), responses((status = 200, body = Standing), (status = 401, body = Failure)))]
-pub async fn me(State(server): Shared, login: Login) -> Result<Json<Standing>> {
+#[utoipa::path(get, path = "/v1/me", security(("token" = [])), responses((status = 200, body = PlayerRating), (status = 401, body = Failure)))]
+pub async fn me(State(server): Shared, login: Login) -> Result<Json<PlayerRating>> {
     server.store.standing(login.account).await.map(Json)
 }
 

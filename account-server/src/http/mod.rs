@@ -34,7 +34,7 @@ use wuzi_protocol::{Identity, api};
 use wuzi_referee::LONGEST_POLL;
 
 use crate::{
-    error::Result, metrics::Metrics, passwords::Passwords, relay::Guests, store::Store,
+    error::Result, metrics::Metrics, passwords::Passwords, relay::RelayUsers, store::Store,
     sweeper::Health,
 };
 
@@ -51,7 +51,7 @@ pub struct Server {
     pub process: String,
     pub health: Health,
     pub identity: Identity,
-    pub guests: Guests,
+    pub relay_users: RelayUsers,
     pub relay: api::Relay,
     pub passwords: Passwords,
     pub metrics: Metrics,

@@ -7,14 +7,14 @@ use axum::{
     response::{Html, IntoResponse},
 };
 use maud::{DOCTYPE, PreEscaped, html};
-use wuzi_protocol::api::{Failure, Standing};
+use wuzi_protocol::api::{Failure, PlayerRating};
 
 use super::Shared;
 use crate::error::{Error, Result};
 
 /// The fifty best rated players, with provisional ones after all others
-#[utoipa::path(get, path = "/v1/leaderboard", responses((status = 200, body = Vec<Standing>)))]
-pub async fn leaderboard(State(server): Shared) -> Result<Json<Vec<Standing>>> {
+#[utoipa::path(get, path = "/v1/leaderboard", responses((status = 200, body = Vec<PlayerRating>)))]
+pub async fn leaderboard(State(server): Shared) -> Result<Json<Vec<PlayerRating>>> {
     server.store.leaderboard().await.map(Json)
 }
 

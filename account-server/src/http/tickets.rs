@@ -9,7 +9,7 @@ use wuzi_protocol::api::{Failure, Relay, RelayRequest, Ticket, TicketRequest, Ti
 use super::Shared;
 use crate::{
     error::{Error, Result},
-    store::{Login, Topic, Wish},
+    store::{Login, NewTicket, Topic},
 };
 
 #[derive(Deserialize, utoipa::IntoParams)]
@@ -32,7 +32,7 @@ pub async fn relay(
     // An app does not follow its match until this has been answered, so a full disk must not stop it.
     let noted = server.store.seat_at_relay(&login, body.key, &server.relay).await;
     noted.unwrap_or_else(|error| error.log());
-    server.guests.admit([body.key], server.store.now());
+    server.relay_users.admit([body.key], server.store.now());
     Ok(Json(server.relay.clone()))
 }
 
@@ -66,8 +66,9 @@ pub async fn take(
         None => None,
     };
     server.store.hear(login.account);
-    let wish = Wish { is_bot: bot, key, terms, is_rated, friend };
-    let (number, is_new) = server.store.take_ticket(login.account, &wish, &server.identity).await?;
+    let wanted = NewTicket { is_bot: bot, key, terms, is_rated, friend };
+    let (number, is_new) =
+        server.store.take_ticket(login.account, &wanted, &server.identity).await?;
     let status = if is_new { StatusCode::CREATED } else { StatusCode::OK };
     Ok((status, Json(server.store.ticket(login.account, number).await?)))
 }

@@ -24,7 +24,7 @@ pub use attempts::Limit;
 use changes::Changes;
 pub use changes::Topic;
 use heartbeat::Pulse;
-pub use queue::Wish;
+pub use queue::NewTicket;
 use serde::{Serialize, de::DeserializeOwned};
 use sqlx::{Any, AnyPool, Executor, any::AnyPoolOptions, sqlite::SqliteConnectOptions};
 use wuzi_protocol::Time;

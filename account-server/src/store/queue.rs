@@ -20,7 +20,7 @@ use crate::{
 const TICKET_SILENCE: Duration = Duration::from_secs(17);
 
 /// What a ticket asks for.
-pub struct Wish {
+pub struct NewTicket {
     pub key: PlayerKey,
     pub terms: Terms,
     pub is_rated: bool,
@@ -44,12 +44,12 @@ impl Store {
     pub async fn take_ticket(
         &self,
         account: AccountId,
-        wish: &Wish,
+        wanted: &NewTicket,
         server: &Identity,
     ) -> Result<(i64, bool)> {
-        let (key, terms) = (wish.key.to_string(), serde_json::json!(wish.terms).to_string());
-        let friends = wish.friend.map(|friend| [account.min(friend), account.max(friend)]);
-        let pool = serde_json::json!([wish.terms, wish.is_rated, friends]).to_string();
+        let (key, terms) = (wanted.key.to_string(), serde_json::json!(wanted.terms).to_string());
+        let friends = wanted.friend.map(|friend| [account.min(friend), account.max(friend)]);
+        let pool = serde_json::json!([wanted.terms, wanted.is_rated, friends]).to_string();
         let mut work = self.begin().await?;
         let number = work.count("ticket", 1).await?;
         let live: Option<(i64, String, String, String)> = sqlx::query_as(
@@ -72,7 +72,7 @@ impl Store {
             "INSERT INTO tickets (number, account, player_key, pool, terms, rated, bot, state, queued_at)
              VALUES ($1, $2, $3, $4, $5, $6, $7, 'waiting', $8)",
         )
-        .bind(number).bind(account).bind(key).bind(&pool).bind(terms).bind(i64::from(wish.is_rated)).bind(i64::from(wish.is_bot)).bind(stamp(self.now()))
+        .bind(number).bind(account).bind(key).bind(&pool).bind(terms).bind(i64::from(wanted.is_rated)).bind(i64::from(wanted.is_bot)).bind(stamp(self.now()))
         .execute(&mut *work.db)
         .await?;
         work.pair_oldest(&pool, server).await?;

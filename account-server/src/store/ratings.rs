@@ -4,7 +4,7 @@ use skillratings::{
     Outcomes,
     glicko2::{Glicko2Config, Glicko2Rating, glicko2},
 };
-use wuzi_protocol::api::Standing;
+use wuzi_protocol::api::PlayerRating;
 use wuzi_rules::Seat;
 
 use super::{AccountId, Store, Work, stamp};
@@ -37,8 +37,8 @@ impl Row {
         Glicko2Rating { rating, deviation, volatility }
     }
 
-    fn standing(self, now: i64) -> Standing {
-        Standing {
+    fn standing(self, now: i64) -> PlayerRating {
+        PlayerRating {
             provisional: self.at(now).deviation >= PROVISIONAL_DEVIATION,
             username: self.username,
             rating: self.rating.round() as i32,
@@ -48,7 +48,7 @@ impl Row {
 }
 
 impl Store {
-    pub async fn standing(&self, account: AccountId) -> Result<Standing> {
+    pub async fn standing(&self, account: AccountId) -> Result<PlayerRating> {
         let query = sqlx::query_as::<_, Row>(
             "SELECT username, rating, deviation, volatility, games, rated_at FROM accounts WHERE id = $1",
         );
@@ -56,7 +56,7 @@ impl Store {
     }
 
     /// Provisional players follow all others.
-    pub async fn leaderboard(&self) -> Result<Vec<Standing>> {
+    pub async fn leaderboard(&self) -> Result<Vec<PlayerRating>> {
         let now = stamp(self.now());
         let rows: Vec<Row> = sqlx::query_as(
             "SELECT username, rating, deviation, volatility, games, rated_at FROM accounts

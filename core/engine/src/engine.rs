@@ -5,8 +5,8 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use crate::{
     Analysis, Limits, Line, Query, Stop,
     network::Network,
-    position::{Position, Threat},
-    search::{Budget, Searcher, Table, Tuning},
+    position::{SearchBoard, Threat},
+    search::{Budget, Searcher, Transpositions, Tuning},
 };
 
 const MAX_THREADS: usize = 64;
@@ -34,7 +34,7 @@ impl Default for Options {
 }
 
 pub struct Engine {
-    table: Table,
+    table: Transpositions,
     threads: usize,
     pub(crate) network: Arc<Network>,
     pub(crate) tuning: Tuning,
@@ -51,7 +51,7 @@ impl Engine {
         let threads = options.threads.min(spare / BYTES_PER_THREAD).clamp(1, MAX_THREADS);
         let table_bytes = spare.saturating_sub(threads * BYTES_PER_THREAD);
         Self {
-            table: Table::new(table_bytes.clamp(*TABLE_BYTES.start(), *TABLE_BYTES.end())),
+            table: Transpositions::new(table_bytes.clamp(*TABLE_BYTES.start(), *TABLE_BYTES.end())),
             threads,
             network,
             tuning: Tuning::default(),
@@ -64,7 +64,7 @@ impl Engine {
         self.table.clear();
     }
 
-    pub(crate) fn searcher(&self, position: Position, budget: Budget) -> Searcher<'_> {
+    pub(crate) fn searcher(&self, position: SearchBoard, budget: Budget) -> Searcher<'_> {
         Searcher::new(position, self.network.clone(), &self.table, self.tuning, budget)
     }
 

@@ -4,7 +4,7 @@ use wuzi_rules::{Board, Colour, Game, Point, Rule};
 
 use crate::{
     Score,
-    position::{Cell, CellSet, Position, Threat},
+    position::{Cell, CellSet, SearchBoard, Threat},
     search::RootMove,
 };
 
@@ -44,12 +44,12 @@ impl Query {
         Self { last: point, ..Self::new(board, self.rule, self.turn.other()) }
     }
 
-    pub(crate) fn position(&self) -> Position {
-        Position::new(&self.board, self.rule, self.turn)
+    pub(crate) fn position(&self) -> SearchBoard {
+        SearchBoard::new(&self.board, self.rule, self.turn)
     }
 
     /// The first of these sets that has a legal move: even a lost position gets a sensible one.
-    pub(crate) fn first_moves(&self, position: &Position) -> CellSet {
+    pub(crate) fn first_moves(&self, position: &SearchBoard) -> CellSet {
         let (us, them, size) = (self.turn, self.turn.other(), self.board.size());
         let sets = match &self.only {
             Some(points) => {

@@ -7,7 +7,7 @@ use wuzi_rules::Point;
 
 use crate::{
     Engine, Limits, Query, Stop,
-    position::{Position, Shape},
+    position::{SearchBoard, Shape},
 };
 
 /// No forced win that the search finds comes near this.
@@ -41,7 +41,7 @@ impl fmt::Display for Tactic {
 
 impl Tactic {
     /// What the side to move would make there.
-    pub(crate) fn made_at(position: &Position, point: Point) -> Option<Self> {
+    pub(crate) fn made_at(position: &SearchBoard, point: Point) -> Option<Self> {
         let shapes = position.shapes(position.turn(), point.into());
         let count = |wanted| shapes.iter().filter(|&&shape| shape == wanted).count();
         Some(match (count(Shape::Four), count(Shape::OpenThree)) {
@@ -57,7 +57,7 @@ impl Tactic {
     }
 
     /// The opponent's threat that the side to move must answer.
-    pub(crate) fn faced(position: &Position) -> Option<Self> {
+    pub(crate) fn faced(position: &SearchBoard) -> Option<Self> {
         let them = position.turn().other();
         let is_open = |cell| position.shapes(them, cell).contains(&Shape::OpenFour);
         if position.faces_four() {

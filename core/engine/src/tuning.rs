@@ -8,7 +8,7 @@ pub use crate::{
         Accumulator, HIDDEN, Head, Network, POLICY_UNIT, Policy, VECTOR_UNIT, WIDTH,
         pattern::Patterns, role,
     },
-    position::{Cell, Position, Shapes, THREATS, Threat, lines},
+    position::{Cell, SearchBoard, Shapes, THREATS, Threat, lines},
     score::PER_LOGIT,
     search::Tuning,
 };

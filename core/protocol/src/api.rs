@@ -153,7 +153,8 @@ json! {
         pub password: Secret,
     }
 
-    pub struct Standing {
+    #[cfg_attr(feature = "openapi", schema(as = Standing))]
+    pub struct PlayerRating {
         pub username: String,
         pub rating: i32,
         /// Rated games played.
@@ -248,6 +249,10 @@ json! {
         pub rating: Option<[i32; 2]>,
     }
 }
+
+/// The name that 0.1.0 gave to [`PlayerRating`].
+#[deprecated = "use `PlayerRating`"]
+pub type Standing = PlayerRating;
 
 #[cfg(test)]
 mod tests {

@@ -19,7 +19,7 @@ pub mod wire;
 
 pub use effect::{Denied, DropReason, Effect, Notice};
 pub use encoding::Malformed;
-pub use hall::{Decline, Presence, Purpose, Request, Status, Table};
+pub use hall::{AnnouncedGame, Decline, Presence, Purpose, Request, Status};
 pub use identity::{BadHex, GameId, Hash, Identity, Nonce, PlayerKey, Signable, Signed};
 #[doc(hidden)]
 pub use node::ServerWord;
@@ -35,3 +35,7 @@ pub use play::{
 pub use terms::Terms;
 pub use text::{BadText, ChatText, Name};
 pub use time::Time;
+
+/// The name that 0.1.0 gave to [`AnnouncedGame`].
+#[deprecated = "use `AnnouncedGame`"]
+pub type Table = AnnouncedGame;

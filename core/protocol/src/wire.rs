@@ -57,7 +57,7 @@ pub enum Message {
     Standing {
         stamp: Stamp,
         waited_ms: u32,
-        standing: Box<Standing>,
+        standing: Box<HallState>,
     },
     Items {
         game: GameId,
@@ -123,13 +123,17 @@ impl Stamp {
 
 /// All that one peer has to tell another in the hall.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Standing {
+pub struct HallState {
     pub presence: Presence,
     /// The game that the sender is asking the receiver for.
     pub request: Option<Request>,
     /// The receiver's request that the sender last turned down.
     pub declined: Option<(Nonce, Decline)>,
 }
+
+/// The name that 0.1.0 gave to [`HallState`].
+#[deprecated = "use `HallState`"]
+pub type Standing = HallState;
 
 /// All that one player has to tell the other about a game, beside its log.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,4 +1,5 @@
 //! The closed types of 0.1.0, as its callers use them. A new variant or field fails to compile here.
+#![allow(deprecated, reason = "those callers use the old names")]
 
 /// Matches every variant with no wildcard.
 macro_rules! enums {
@@ -109,6 +110,8 @@ mod log_and_wire {
         Offer { id, kind, after }
     }
 }
+
+const _: fn(wuzi_protocol::log::Position) -> wuzi_protocol::log::GameState = |state| state;
 
 mod rules {
     use wuzi_rules::*;

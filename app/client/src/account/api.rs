@@ -9,8 +9,8 @@ use tokio::net::lookup_host;
 use wuzi_protocol::{
     GameId, PlayerKey,
     api::{
-        Confirmation, Credentials, Failure, MatchRecord, PasswordChange, Relay, RelayRequest,
-        Secret, Session, Standing, Ticket, TicketRequest,
+        Confirmation, Credentials, Failure, MatchRecord, PasswordChange, PlayerRating, Relay,
+        RelayRequest, Secret, Session, Ticket, TicketRequest,
     },
 };
 use wuzi_referee::{Appeal, MatchAnswer};
@@ -98,7 +98,7 @@ impl AccountClient {
         Self { token: Some(token), ..self.clone() }
     }
 
-    pub async fn register(&self, credentials: &Credentials) -> Result<Standing> {
+    pub async fn register(&self, credentials: &Credentials) -> Result<PlayerRating> {
         self.json(self.request(Method::POST, "accounts").json(credentials)).await
     }
 
@@ -110,7 +110,7 @@ impl AccountClient {
         self.send(self.request(Method::DELETE, "sessions")).await.map(drop)
     }
 
-    pub async fn me(&self) -> Result<Standing> {
+    pub async fn me(&self) -> Result<PlayerRating> {
         self.json(self.request(Method::GET, "me")).await
     }
 
@@ -172,7 +172,7 @@ impl AccountClient {
         self.json(self.request(Method::GET, &format!("matches{query}"))).await
     }
 
-    pub async fn leaderboard(&self) -> Result<Vec<Standing>> {
+    pub async fn leaderboard(&self) -> Result<Vec<PlayerRating>> {
         self.json(self.request(Method::GET, "leaderboard")).await
     }
 

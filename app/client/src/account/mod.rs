@@ -14,7 +14,7 @@ pub use error::ApiError;
 use serde::{Deserialize, Serialize};
 use wuzi_protocol::{
     GameId, Terms, Time,
-    api::{MatchRecord, Secret, Session, Standing},
+    api::{MatchRecord, PlayerRating, Secret, Session},
 };
 
 use crate::{Problem, profile::disk};
@@ -57,11 +57,11 @@ pub struct OnlineView {
     /// A request that the player made is under way.
     pub is_busy: bool,
     pub error: Option<ApiError>,
-    pub standing: Option<Standing>,
+    pub standing: Option<PlayerRating>,
     pub search: Option<Search>,
     pub history: Vec<MatchRecord>,
     pub has_more_history: bool,
-    pub leaderboard: Vec<Standing>,
+    pub leaderboard: Vec<PlayerRating>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

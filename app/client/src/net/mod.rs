@@ -95,7 +95,7 @@ pub(crate) struct Network {
     discovering_since: Time,
     dialer: Dialer,
     dials: HashMap<ConnectionId, Target>,
-    seat: Option<relay::Seat>,
+    reservation: Option<relay::Reservation>,
     /// The relay at which each opponent from a server is to be found.
     routes: BTreeMap<PlayerKey, relay::Route>,
     links: Links,
@@ -156,7 +156,7 @@ impl Network {
             discovering_since: now(),
             dialer: Dialer::default(),
             dials: HashMap::new(),
-            seat: None,
+            reservation: None,
             routes: BTreeMap::new(),
             links: Links::default(),
             banned_until: BTreeMap::new(),
@@ -292,7 +292,7 @@ impl Network {
         self.chores_at = now + CHORES_EVERY;
         self.banned_until.retain(|_, until| *until > now);
         self.close_superseded(now);
-        self.keep_seat();
+        self.keep_reservation();
         let interfaces = Interfaces::read();
         if interfaces != self.interfaces || has_slept {
             tracing::info!(has_slept, ips = ?interfaces.best_ips(), "the network may have changed");

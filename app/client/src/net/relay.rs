@@ -42,34 +42,32 @@ impl Route {
     }
 }
 
-pub(super) struct Seat {
+pub(super) struct Reservation {
     pub(super) route: Route,
     attempts: u32,
     /// Whether the relay has said what this machine's public address is.
     is_identified: bool,
-    reservation: Option<ListenerId>,
+    listener: Option<ListenerId>,
 }
 
 impl Network {
     /// Always starts afresh: a connection to a relay that has restarted takes long to die.
     pub(crate) fn sit_at_relay(&mut self, relay: Option<Located>) {
-        if let Some(old) = self.seat.take() {
-            old.reservation
-                .into_iter()
-                .for_each(|listener| _ = self.swarm.remove_listener(listener));
+        if let Some(old) = self.reservation.take() {
+            old.listener.into_iter().for_each(|listener| _ = self.swarm.remove_listener(listener));
             let _ = self.swarm.disconnect_peer_id(old.route.relay);
         }
-        self.seat = relay.and_then(Route::of).map(|route| Seat {
+        self.reservation = relay.and_then(Route::of).map(|route| Reservation {
             route,
             attempts: 0,
             is_identified: false,
-            reservation: None,
+            listener: None,
         });
-        self.keep_seat();
+        self.keep_reservation();
     }
 
     pub(crate) fn has_relay(&self) -> bool {
-        self.seat.is_some()
+        self.reservation.is_some()
     }
 
     pub(crate) fn route_to(&mut self, peer: PlayerKey, relay: Located) {
@@ -89,40 +87,50 @@ impl Network {
 
     /// Hole punching works from the public address that was known when the circuit opened.
     pub(super) fn circuit_to(&self, peer: PlayerKey, attempt: u32) -> Option<Multiaddr> {
-        self.seat.as_ref().filter(|seat| seat.is_identified)?;
+        self.reservation.as_ref().filter(|reservation| reservation.is_identified)?;
         Some(self.routes.get(&peer)?.circuit(attempt))
     }
 
     pub(super) fn on_identified(&mut self, peer: PeerId) {
-        if let Some(seat) =
-            self.seat.as_mut().filter(|seat| seat.route.relay == peer && !seat.is_identified)
+        if let Some(reservation) = self
+            .reservation
+            .as_mut()
+            .filter(|reservation| reservation.route.relay == peer && !reservation.is_identified)
         {
-            seat.is_identified = true;
+            reservation.is_identified = true;
             self.dialer.hurry();
-            self.keep_seat();
+            self.keep_reservation();
         }
     }
 
     pub(super) fn on_listener_closed(&mut self, listener: ListenerId) {
-        if let Some(seat) = self.seat.as_mut().filter(|seat| seat.reservation == Some(listener)) {
-            seat.reservation = None;
-            seat.is_identified = self.swarm.is_connected(&seat.route.relay);
+        if let Some(reservation) =
+            self.reservation.as_mut().filter(|reservation| reservation.listener == Some(listener))
+        {
+            reservation.listener = None;
+            reservation.is_identified = self.swarm.is_connected(&reservation.route.relay);
         }
     }
 
     /// Takes the next step towards a reservation, if there is none.
-    pub(super) fn keep_seat(&mut self) {
-        let Some(seat) = self.seat.as_mut().filter(|seat| seat.reservation.is_none()) else {
+    pub(super) fn keep_reservation(&mut self) {
+        let Some(reservation) =
+            self.reservation.as_mut().filter(|reservation| reservation.listener.is_none())
+        else {
             return;
         };
-        if seat.is_identified {
-            seat.reservation =
-                self.swarm.listen_on(seat.route.circuit(seat.attempts.saturating_sub(1))).ok();
+        if reservation.is_identified {
+            reservation.listener = self
+                .swarm
+                .listen_on(reservation.route.circuit(reservation.attempts.saturating_sub(1)))
+                .ok();
         } else {
-            let options = DialOpts::peer_id(seat.route.relay).condition(PeerCondition::Always);
-            let _ =
-                self.swarm.dial(options.addresses(vec![seat.route.address(seat.attempts)]).build());
-            seat.attempts += 1;
+            let options =
+                DialOpts::peer_id(reservation.route.relay).condition(PeerCondition::Always);
+            let _ = self.swarm.dial(
+                options.addresses(vec![reservation.route.address(reservation.attempts)]).build(),
+            );
+            reservation.attempts += 1;
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use wuzi_protocol::{
     Denied, GameId,
-    api::{Credentials, MatchRecord, Session, Standing},
+    api::{Credentials, MatchRecord, PlayerRating, Session},
     log::file,
 };
 
@@ -20,7 +20,7 @@ pub(super) enum Answer {
     LoggedIn(AccountClient, Session),
     PasswordChanged,
     Deleted,
-    Refreshed(Standing, Vec<MatchRecord>, Vec<Standing>),
+    Refreshed(PlayerRating, Vec<MatchRecord>, Vec<PlayerRating>),
     MoreHistory(Vec<MatchRecord>),
     Downloaded(GameId, Vec<u8>),
 }

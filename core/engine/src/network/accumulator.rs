@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     position::{
-        CELLS, Cell, CellSet, Position,
+        CELLS, Cell, CellSet, SearchBoard,
         lines::{self, Lines},
     },
     score::PER_LOGIT,
@@ -75,7 +75,7 @@ impl Accumulator {
 
     /// Must follow each undo in a position that this has looked at.
     #[inline(always)]
-    pub fn rewind(&mut self, position: &Position) {
+    pub fn rewind(&mut self, position: &SearchBoard) {
         while self.stones > position.stones().len() {
             let frame = &self.frames[self.stones];
             self.lines.toggle(frame.stone.0, lines::stone(frame.stone.1));
@@ -87,17 +87,17 @@ impl Accumulator {
     }
 
     /// The score for the side to move.
-    pub fn evaluate(&mut self, position: &Position) -> i32 {
+    pub fn evaluate(&mut self, position: &SearchBoard) -> i32 {
         evaluate(self, position)
     }
 
     /// Adds each cell to `ranked`, with how promising a move there looks.
-    pub fn rank(&mut self, position: &Position, cells: CellSet, ranked: &mut Vec<(i32, Cell)>) {
+    pub fn rank(&mut self, position: &SearchBoard, cells: CellSet, ranked: &mut Vec<(i32, Cell)>) {
         rank(self, position, cells, ranked);
     }
 
     #[inline(always)]
-    fn catch_up(&mut self, position: &Position) {
+    fn catch_up(&mut self, position: &SearchBoard) {
         while let Some(&stone) = position.stones().get(self.stones) {
             self.add(stone);
         }
@@ -162,7 +162,7 @@ impl Accumulator {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn evaluate(accumulator: &mut Accumulator, position: &Position) -> i32 {
+fn evaluate(accumulator: &mut Accumulator, position: &SearchBoard) -> i32 {
     accumulator.catch_up(position);
     let head = &accumulator.network.heads[role(position)];
     let total = &accumulator.frames[accumulator.stones].total;
@@ -187,7 +187,7 @@ fn evaluate(accumulator: &mut Accumulator, position: &Position) -> i32 {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 fn rank(
     accumulator: &mut Accumulator,
-    position: &Position,
+    position: &SearchBoard,
     cells: CellSet,
     ranked: &mut Vec<(i32, Cell)>,
 ) {

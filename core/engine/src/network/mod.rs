@@ -14,7 +14,7 @@ pub use accumulator::Accumulator;
 use serde::{Deserialize, Serialize};
 use wuzi_rules::{Colour, Rule};
 
-use crate::position::{Position, THREATS};
+use crate::position::{SearchBoard, THREATS};
 
 pub const WIDTH: usize = 32;
 pub const HIDDEN: usize = 32;
@@ -48,7 +48,7 @@ pub struct Policy {
 }
 
 /// Which of three heads judges a position. Renju treats the colours differently, so each has a head of its own there.
-pub fn role(position: &Position) -> usize {
+pub fn role(position: &SearchBoard) -> usize {
     match (position.rule(), position.turn()) {
         (Rule::Renju, Colour::Black) => 1,
         (Rule::Renju, Colour::White) => 2,

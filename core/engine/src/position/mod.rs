@@ -43,7 +43,7 @@ struct Undo {
 }
 
 #[derive(Clone)]
-pub struct Position {
+pub struct SearchBoard {
     rule: Rule,
     shapes: &'static Shapes,
     threats: Threats,
@@ -61,7 +61,7 @@ pub struct Position {
     undo: Vec<Undo>,
 }
 
-impl Position {
+impl SearchBoard {
     pub fn new(board: &Board, rule: Rule, turn: Colour) -> Self {
         let size = board.size();
         let mut position = Self {
@@ -174,7 +174,7 @@ impl Position {
     /// Puts a stone of the side to move on an empty cell.
     pub fn play(&mut self, cell: Cell) {
         #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-        fn play(position: &mut Position, cell: Cell) {
+        fn play(position: &mut SearchBoard, cell: Cell) {
             position.add_stone(cell);
         }
         play(self, cell);

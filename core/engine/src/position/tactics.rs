@@ -2,7 +2,7 @@
 
 use wuzi_rules::{Colour, Rule};
 
-use super::{Cell, CellSet, Position, Shape, Threat, lines};
+use super::{Cell, CellSet, SearchBoard, Shape, Threat, lines};
 
 /// A forced win: its first move, and the moves of both sides up to the five.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +11,7 @@ pub struct Win {
     pub plies: u8,
 }
 
-impl Position {
+impl SearchBoard {
     /// Whether the side to move must stop a five.
     pub fn faces_four(&self) -> bool {
         self.has(self.turn.other(), Threat::Five)

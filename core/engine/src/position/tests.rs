@@ -7,11 +7,11 @@ use super::*;
 use crate::network::{Accumulator, Network};
 
 /// Crowded boards, on which nobody has five yet.
-fn boards(rule: Rule, mut check: impl FnMut(&mut Position, &Board)) {
+fn boards(rule: Rule, mut check: impl FnMut(&mut SearchBoard, &Board)) {
     for seed in 0..40 {
         let mut random = StdRng::seed_from_u64(seed);
         let mut board = Board::new(if seed % 8 == 0 { Size::MAX } else { Size::MIN });
-        let mut position = Position::new(&board, rule, Colour::Black);
+        let mut position = SearchBoard::new(&board, rule, Colour::Black);
         for _ in 0..60 {
             // Stones in runs of one colour make more threats.
             position.turn = if random.random_bool(0.6) { Colour::Black } else { Colour::White };
@@ -61,11 +61,12 @@ fn fives_fouls_and_blocks_are_those_of_the_rules() {
 
 #[test]
 fn undoing_leaves_what_a_fresh_start_gives() {
-    let summary = |position: &Position, accumulator: &mut Accumulator| {
+    let summary = |position: &SearchBoard, accumulator: &mut Accumulator| {
         let threats = COLOURS.map(|colour| position.cells_from(colour, Threat::Three));
         (position.hash(), position.near(), threats, position.stars, accumulator.evaluate(position))
     };
-    let accumulator = |position: &Position| Accumulator::new(Network::built_in(), position.size());
+    let accumulator =
+        |position: &SearchBoard| Accumulator::new(Network::built_in(), position.size());
     boards(Rule::Standard, |position, board| {
         if position.stones().len() % 10 == 0 {
             let mut used = accumulator(position);
@@ -77,7 +78,7 @@ fn undoing_leaves_what_a_fresh_start_gives() {
                 position.undo();
                 used.rewind(position);
             }
-            let fresh = Position::new(board, Rule::Standard, position.turn);
+            let fresh = SearchBoard::new(board, Rule::Standard, position.turn);
             assert_eq!(summary(position, &mut used), summary(&fresh, &mut accumulator(&fresh)));
         }
     });

@@ -4,7 +4,7 @@ mod budget;
 mod node;
 mod order;
 mod root;
-mod table;
+mod transpositions;
 mod tuning;
 
 use std::sync::Arc;
@@ -12,12 +12,12 @@ use std::sync::Arc;
 pub use budget::{Budget, Limits, Stop};
 use order::Memory;
 pub use root::RootMove;
-pub use table::Table;
+pub use transpositions::Transpositions;
 pub use tuning::Tuning;
 
 use crate::{
     network::{Accumulator, Network},
-    position::{Cell, Position},
+    position::{Cell, SearchBoard},
     score::MAX_ESTIMATE,
     solver::Refuted,
 };
@@ -34,11 +34,11 @@ struct Frame {
 }
 
 pub struct Searcher<'a> {
-    pub position: Position,
+    pub position: SearchBoard,
     pub budget: Budget,
     pub accumulator: Accumulator,
     pub refuted: Refuted,
-    table: &'a Table,
+    table: &'a Transpositions,
     tuning: Tuning,
     memory: Memory,
     frames: Vec<Frame>,
@@ -46,9 +46,9 @@ pub struct Searcher<'a> {
 
 impl<'a> Searcher<'a> {
     pub fn new(
-        position: Position,
+        position: SearchBoard,
         network: Arc<Network>,
-        table: &'a Table,
+        table: &'a Transpositions,
         tuning: Tuning,
         budget: Budget,
     ) -> Self {

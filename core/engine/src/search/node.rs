@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{MAX_PLY, Searcher, table::Entry};
+use super::{MAX_PLY, Searcher, transpositions::Entry};
 use crate::{
     network::RANK_PER_LOGIT,
     position::{Cell, CellSet, Threat},

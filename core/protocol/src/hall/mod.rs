@@ -9,7 +9,7 @@ mod requests;
 
 use std::collections::BTreeMap;
 
-pub use presence::{Decline, Presence, Purpose, Request, Status, Table};
+pub use presence::{AnnouncedGame, Decline, Presence, Purpose, Request, Status};
 use wuzi_rules::Seat;
 
 use crate::{
@@ -18,18 +18,18 @@ use crate::{
     effect::Outbox,
     play::Context,
     time::{millis, span},
-    wire::{Message, Stamp, Standing},
+    wire::{HallState, Message, Stamp},
 };
 
 #[derive(Debug, Default)]
 struct Visitor {
-    standing: Option<Standing>,
+    standing: Option<HallState>,
     stamp: Option<Stamp>,
     seeking_since: Time,
     /// Their request that has been dealt with, and the refusal if that is what it got.
     answered: Option<(Nonce, Option<Decline>)>,
     /// What they were last told, or nothing if they must be told again.
-    told: Option<Standing>,
+    told: Option<HallState>,
     /// A seeker who does not answer is passed over for a while.
     shunned_until: Option<Time>,
     my_cool_down: CoolDown,
@@ -120,7 +120,7 @@ impl Hall {
         peer: PlayerKey,
         stamp: Stamp,
         waited_ms: u32,
-        standing: Standing,
+        standing: HallState,
         cx: &mut Context,
     ) {
         let Some(visitor) = self.visitors.get_mut(&peer) else { return };
@@ -171,7 +171,7 @@ impl Hall {
         let waited_ms = if is_seeking { millis(cx.now.since(self.seeking_since)) } else { 0 };
         let presence = Presence { name: self.name.clone(), is_bot: self.role == Role::Bot, status };
         for (&peer, visitor) in &mut self.visitors {
-            let standing = Standing {
+            let standing = HallState {
                 presence: presence.clone(),
                 request: self.asking.as_ref().filter(|a| a.peer == peer).map(|a| a.request.clone()),
                 declined: visitor.answered.and_then(|(nonce, refusal)| Some((nonce, refusal?))),

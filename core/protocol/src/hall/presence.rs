@@ -23,13 +23,13 @@ pub enum Status {
         host_seat: Seat,
     },
     /// The table is not told when the game is private or has yet to start.
-    Playing(Option<Table>),
+    Playing(Option<AnnouncedGame>),
     Watching(GameId),
 }
 
 /// A game in progress, as one of its players announces it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Table {
+pub struct AnnouncedGame {
     pub game: GameId,
     pub terms: Terms,
     pub opponent: PlayerKey,

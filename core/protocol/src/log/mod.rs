@@ -3,7 +3,7 @@
 pub mod file;
 mod item;
 mod outcome;
-mod position;
+mod state;
 
 use std::{borrow::Cow, collections::BTreeMap};
 
@@ -12,7 +12,9 @@ pub use item::{
     Statement, StatementKind,
 };
 pub use outcome::{Outcome, Reason};
-pub use position::{Position, ending_of};
+#[allow(deprecated)]
+pub use state::Position;
+pub use state::{GameState, ending_of};
 use wuzi_rules::{Refusal, Seat};
 
 use crate::{GameId, Hash, Signable, Signed, encoding::encode};
@@ -78,7 +80,7 @@ pub struct Log {
     statements: Vec<Statement>,
     rulings: BTreeMap<Hash, Ruling>,
     /// Where the entries end, or first fork.
-    position: Position,
+    position: GameState,
 }
 
 impl Log {
@@ -90,7 +92,7 @@ impl Log {
         let id = header.id();
         Ok(Self {
             id,
-            position: Position::start(&header, id.root()),
+            position: GameState::start(&header, id.root()),
             header,
             signed_header: [false; 2],
             items: Vec::new(),
@@ -113,7 +115,7 @@ impl Log {
         &self.items
     }
 
-    pub fn position(&self) -> &Position {
+    pub fn position(&self) -> &GameState {
         &self.position
     }
 
@@ -168,7 +170,7 @@ impl Log {
     }
 
     /// Whether this is the waiting player's signature on a proposal for this very position.
-    pub(crate) fn is_consent_for(&self, position: &Position, consent: &Signed<Consent>) -> bool {
+    pub(crate) fn is_consent_for(&self, position: &GameState, consent: &Signed<Consent>) -> bool {
         consent.body.after == position.head && self.is_by(position.writer().other(), consent)
     }
 
@@ -262,11 +264,11 @@ impl Log {
         if is_ours { Invalid::Gap } else { Invalid::OtherGame }
     }
 
-    fn position_at(&self, head: Hash) -> Option<Cow<'_, Position>> {
+    fn position_at(&self, head: Hash) -> Option<Cow<'_, GameState>> {
         if head == self.position.head {
             return Some(Cow::Borrowed(&self.position));
         }
-        let start = Position::start(&self.header, self.id.root());
+        let start = GameState::start(&self.header, self.id.root());
         let position =
             self.path_to(head).try_fold(start, |at, (hash, step)| at.after(&step.entry, hash));
         position.ok().filter(|position| position.head == head).map(Cow::Owned)

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Node, Seated, context};
 use crate::{
-    Effect, Notice, Purpose, Status, Table,
+    AnnouncedGame, Effect, Notice, Purpose, Status,
     log::{Header, Invalid, Item, Log, Reason},
     play::{Match, Source},
 };
@@ -125,7 +125,7 @@ impl Node {
             self.tables.iter().map(|table| &table.game).rfind(|game| game.occupies_seat());
         let status = playing.map(|game| {
             let (log, header) = (game.log(), game.log().header());
-            Status::Playing((log.has_started() && !header.terms.private).then(|| Table {
+            Status::Playing((log.has_started() && !header.terms.private).then(|| AnnouncedGame {
                 game: log.id(),
                 terms: header.terms,
                 opponent: game.opponent(),

@@ -6,7 +6,7 @@ use super::{ChatLine, ChatPause, Link, Node, Seated, Watch};
 use crate::{
     Absence, CatchingUp, GameId, Name, OfferView, PlayerKey, Presence, Request, RunningClock,
     Status, Time,
-    log::{Action, Claim, Header, Log, Outcome, Position},
+    log::{Action, Claim, GameState, Header, Log, Outcome},
 };
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,7 +26,7 @@ pub struct TableView {
     pub header: Header,
     /// Nothing for a spectator.
     pub seat: Option<Seat>,
-    pub position: Position,
+    pub position: GameState,
     /// Each entry's writer and action; the first has sequence number 1.
     pub line: Vec<(Seat, Action)>,
     pub outcome: Option<Outcome>,

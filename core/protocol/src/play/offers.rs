@@ -6,7 +6,7 @@ use wuzi_rules::Seat;
 use crate::{
     Denied, Time,
     cool_down::CoolDown,
-    log::{Action, Position, Proposal},
+    log::{Action, GameState, Proposal},
     wire::Offer,
 };
 
@@ -19,7 +19,7 @@ pub enum OfferKind {
 
 impl OfferKind {
     /// A takeback undoes the asker's last move, and with it any reply.
-    fn proposal(self, asker: Seat, position: &Position) -> Proposal {
+    fn proposal(self, asker: Seat, position: &GameState) -> Proposal {
         match self {
             Self::Takeback => Proposal::Takeback { plies: position.game.plies_to_undo(asker) },
             Self::Draw => Proposal::Draw,
@@ -63,7 +63,12 @@ impl Offers {
         }
     }
 
-    pub(super) fn make(&mut self, kind: OfferKind, at: &Position, now: Time) -> Result<(), Denied> {
+    pub(super) fn make(
+        &mut self,
+        kind: OfferKind,
+        at: &GameState,
+        now: Time,
+    ) -> Result<(), Denied> {
         at.allows(kind.proposal(self.seat, at))?;
         if self.mine.is_some_and(|(_, made)| made == kind) {
             return Ok(());
@@ -76,7 +81,7 @@ impl Offers {
         Ok(())
     }
 
-    pub(super) fn answer(&mut self, accept: bool, at: &Position) -> Result<(), Denied> {
+    pub(super) fn answer(&mut self, accept: bool, at: &GameState) -> Result<(), Denied> {
         let proposal = self.received(at).ok_or(Denied::NotNow)?;
         if accept {
             self.accepted = Some(proposal);
@@ -122,23 +127,23 @@ impl Offers {
     }
 
     /// What this player agrees to in this position.
-    pub(super) fn wanted(&self, at: &Position) -> Option<Proposal> {
+    pub(super) fn wanted(&self, at: &GameState) -> Option<Proposal> {
         self.accepted.or_else(|| self.made(at))
     }
 
-    pub(super) fn on_wire(&self, at: &Position) -> (Option<Offer>, Option<u64>) {
+    pub(super) fn on_wire(&self, at: &GameState) -> (Option<Offer>, Option<u64>) {
         (self.mine.map(|(id, kind)| Offer { id, kind, after: at.head }), self.declined)
     }
 
-    pub(super) fn view(&self, at: &Position) -> OfferView {
+    pub(super) fn view(&self, at: &GameState) -> OfferView {
         OfferView { made: self.made(at), received: self.received(at) }
     }
 
-    fn made(&self, at: &Position) -> Option<Proposal> {
+    fn made(&self, at: &GameState) -> Option<Proposal> {
         self.mine.map(|(_, kind)| kind.proposal(self.seat, at))
     }
 
-    fn received(&self, at: &Position) -> Option<Proposal> {
+    fn received(&self, at: &GameState) -> Option<Proposal> {
         let offer = self.theirs.filter(|o| o.after == at.head && Some(o.id) != self.declined)?;
         let proposal = offer.kind.proposal(self.seat.other(), at);
         (at.allows(proposal).is_ok() && self.accepted != Some(proposal)).then_some(proposal)

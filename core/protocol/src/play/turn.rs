@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use wuzi_rules::Seat;
 
-use crate::{Hash, Time, log::Position, time::span};
+use crate::{Hash, Time, log::GameState, time::span};
 
 /// When this machine learnt of the entry that began the current turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub struct TurnStart {
 
 impl TurnStart {
     /// Moves on to `position`, and says whether that is a new turn.
-    pub(crate) fn follow(&mut self, position: &Position, now: Time) -> bool {
+    pub(crate) fn follow(&mut self, position: &GameState, now: Time) -> bool {
         let is_new = self.after != position.head;
         if is_new {
             *self = Self { after: position.head, at: now };

@@ -2,10 +2,10 @@
 
 use data_encoding::HEXLOWER;
 use wuzi_protocol::{
-    Decline, GameId, Hash, Nonce, OfferKind, PlayerKey, Presence, Purpose, Request, Status, Table,
-    Terms,
+    AnnouncedGame, Decline, GameId, Hash, Nonce, OfferKind, PlayerKey, Presence, Purpose, Request,
+    Status, Terms,
     log::Proposal,
-    wire::{Hello, Message, Offer, Stamp, Stance, Standing},
+    wire::{HallState, Hello, Message, Offer, Stamp, Stance},
 };
 use wuzi_rules::{Opening, Rule, Seat, Setup};
 
@@ -18,14 +18,14 @@ const STAMP: Stamp = Stamp { run: 300, count: 2 };
 
 fn standing(status: Status, request: Option<Request>, decline: Option<Decline>) -> Message {
     let presence = Presence { name: "小明".parse().unwrap(), is_bot: true, status };
-    let standing = Standing { presence, request, declined: decline.map(|why| (NONCE, why)) };
+    let standing = HallState { presence, request, declined: decline.map(|why| (NONCE, why)) };
     Message::Standing { stamp: STAMP, waited_ms: 1500, standing: standing.into() }
 }
 
 fn hall_messages() -> Vec<Message> {
     let terms = Terms::default();
     let opponent_name = "ada".parse().unwrap();
-    let table = Table { game: GAME, terms, opponent: PlayerKey([1; 32]), opponent_name };
+    let table = AnnouncedGame { game: GAME, terms, opponent: PlayerKey([1; 32]), opponent_name };
     let setups = (Rule::ALL.map(|rule| Setup { rule, ..terms.setup }).into_iter())
         .chain(Opening::ALL.map(|opening| Setup { opening, ..terms.setup }));
     let clocks =

@@ -2,7 +2,7 @@ use tr::tr;
 use wuzi_client::{OnlineCommand, OnlineView, ServerAddress, now};
 use wuzi_protocol::{
     Name,
-    api::{MatchRecord, Standing},
+    api::{MatchRecord, PlayerRating},
 };
 use wuzi_ui::Tone;
 
@@ -98,7 +98,7 @@ fn log_in(state: &State) -> Vec<Block> {
     ]
 }
 
-fn rating(standing: &Standing) -> String {
+fn rating(standing: &PlayerRating) -> String {
     let rating = format!("{}{}", standing.rating, if standing.provisional { "?" } else { "" });
     dotted([tr!("Rating {}", rating), tr!("{n} rated game" | "{n} rated games" % standing.games)])
 }
@@ -170,7 +170,7 @@ fn record(record: &MatchRecord) -> Block {
 }
 
 fn leaderboard(online: &OnlineView) -> Vec<Block> {
-    let place = |(place, leader): (u32, &Standing)| {
+    let place = |(place, leader): (u32, &PlayerRating)| {
         row(format!("{place}. {}", Name::fitted(&leader.username))).detail(rating(leader))
     };
     let (unranked, ranked): (Vec<_>, Vec<_>) =
@@ -181,7 +181,7 @@ fn leaderboard(online: &OnlineView) -> Vec<Block> {
         blocks.push(note(tr!("Not ranked until they have played more:")));
     }
     let apart =
-        |player: &Standing| row(Name::fitted(&player.username).as_str()).detail(rating(player));
+        |player: &PlayerRating| row(Name::fitted(&player.username).as_str()).detail(rating(player));
     blocks.extend(unranked.into_iter().map(apart));
     blocks.extend(
         online

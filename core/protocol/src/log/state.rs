@@ -5,7 +5,7 @@ use crate::{Hash, time::span};
 
 /// The state of a game after some entry.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Position {
+pub struct GameState {
     pub game: Game,
     pub clocks: Clocks,
     /// The number of entries so far.
@@ -19,7 +19,11 @@ pub struct Position {
     is_paired: bool,
 }
 
-impl Position {
+/// The name that 0.1.0 gave to [`GameState`].
+#[deprecated = "use `GameState`"]
+pub type Position = GameState;
+
+impl GameState {
     pub(super) fn start(header: &Header, root: Hash) -> Self {
         let terms = header.terms;
         Self {

@@ -24,12 +24,12 @@ pub struct Entry {
 #[repr(align(32))]
 struct Bucket([AtomicU64; 4]);
 
-pub struct Table {
+pub struct Transpositions {
     buckets: Vec<Bucket>,
     age: u64,
 }
 
-impl Table {
+impl Transpositions {
     pub fn new(bytes: usize) -> Self {
         let count = (bytes / size_of::<Bucket>()).max(1);
         Self { buckets: std::iter::repeat_with(Bucket::default).take(count).collect(), age: 0 }
