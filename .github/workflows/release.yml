@@ -24,7 +24,7 @@ jobs:
       - run: cargo test --locked
 
       - if: runner.os == 'Linux'
-        run: packaging/deb.sh && mv target/debian dist
+        run: app/desktop/packaging/deb.sh && mv target/debian dist
 
       - if: runner.os == 'Windows'
         env:
@@ -41,7 +41,7 @@ jobs:
           mkdir -p dist Wuzi.app/Contents/{MacOS,Resources}
           cp README*.md LICENSE-* Wuzi.app/Contents/Resources
           cp target/release/{wuzi,pbrain-wuzi,wuzi-server} Wuzi.app/Contents/MacOS
-          sed "s/@VERSION@/$(target/release/wuzi --version | cut -d' ' -f2)/" packaging/Info.plist > Wuzi.app/Contents/Info.plist
+          sed "s/@VERSION@/$(target/release/wuzi --version | cut -d' ' -f2)/" app/desktop/packaging/Info.plist > Wuzi.app/Contents/Info.plist
           codesign --force --deep --sign - Wuzi.app
           ditto -c -k --keepParent Wuzi.app dist/wuzi-macos.zip
 

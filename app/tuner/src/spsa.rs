@@ -41,3 +41,24 @@ impl Nudge {
         self.apply(tuning, STEP * lead)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+
+    #[test]
+    fn every_number_steps_toward_the_winners() {
+        let start = Tuning::default();
+        let nudge = Nudge::new(start, &mut StdRng::seed_from_u64(1)).unwrap();
+        let directions = |tuning| {
+            let pairs = numbers(tuning).unwrap().into_values().zip(numbers(start).unwrap());
+            pairs.map(|(moved, (_, first))| moved.total_cmp(&first)).collect::<Vec<_>>()
+        };
+        let [first, second] = nudge.rivals(start).unwrap().map(directions);
+        assert_ne!(first, second);
+        assert_eq!(directions(nudge.step(start, 2.0).unwrap()), first);
+        assert_eq!(directions(nudge.step(start, -2.0).unwrap()), second);
+    }
+}

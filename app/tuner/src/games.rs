@@ -78,3 +78,41 @@ impl Sample<'_> {
         position
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn played(stones: &str, searches: &[(&str, f32)]) -> Played {
+        let search = |&(best, chance): &(&str, f32)| Search { best: best.parse().unwrap(), chance };
+        Played {
+            rule: Rule::Freestyle,
+            size: Size::default(),
+            stones: stones.split(' ').map(|point| point.parse().unwrap()).collect(),
+            searches: searches.iter().map(search).collect(),
+        }
+    }
+
+    #[test]
+    fn a_file_that_is_still_being_written_gives_its_whole_games() {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        for stones in ["h8 i9", "a1 b2 c3"] {
+            played(stones, &[("j10", 0.5)]).append_to(file.as_file_mut()).unwrap();
+        }
+        let path = file.path();
+        assert_eq!(Played::read_all(path).unwrap().len(), 2);
+        file.as_file().set_len(path.metadata().unwrap().len() - 1).unwrap();
+        let whole = Played::read_all(path).unwrap();
+        assert_eq!(whole.iter().map(|game| game.stones.len()).collect::<Vec<_>>(), [2]);
+    }
+
+    #[test]
+    fn hindsight_reaches_back_only_through_the_best_move() {
+        let first_chance = |best| {
+            let game = played("h8 i9", &[(best, 0.5), ("j10", 0.0)]);
+            game.samples().last().unwrap().chance
+        };
+        assert_eq!(first_chance("i9"), 0.5 + HINDSIGHT / 2.0);
+        assert_eq!(first_chance("a1"), 0.5);
+    }
+}

@@ -4,7 +4,7 @@
 set -euo pipefail
 umask 022
 programs=${1:+$(realpath "$1")}
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../../.."
 target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 if [ -z "$programs" ]; then
     cargo build --locked --release
@@ -29,28 +29,28 @@ put_program() {
 }
 
 pack() {
-    local package=$1 linked size
+    local package=$1 control=$2 linked size
     gzip -9n "$root"/usr/share/man/man1/*
-    put packaging/copyright "usr/share/doc/$package/copyright"
+    put app/desktop/packaging/copyright "usr/share/doc/$package/copyright"
     linked=$(cd "$work" && dpkg-shlibdeps -O "$root"/usr/bin/* | cut -d= -f2-)
     size=$(du -sk "$root" | cut -f1)
     sed -e "s/@VERSION@/$version/; s/@ARCHITECTURE@/$architecture/; s/@SIZE@/$size/; s/@LINKED@/$linked/" \
-        "packaging/$package/control" | put /dev/stdin DEBIAN/control
+        "$control" | put /dev/stdin DEBIAN/control
     dpkg-deb --root-owner-group -Zgzip --build "$root" "$target/debian/${package}_${version}_$architecture.deb"
 }
 
 root=$work/wuzi
 put_program wuzi
 put_program pbrain-wuzi
-put packaging/wuzi/wuzi.desktop usr/share/applications/wuzi.desktop
-put packaging/wuzi/file-types.xml usr/share/mime/packages/wuzi.xml
+put app/desktop/packaging/wuzi.desktop usr/share/applications/wuzi.desktop
+put app/desktop/packaging/file-types.xml usr/share/mime/packages/wuzi.xml
 put ui/icon.svg usr/share/icons/hicolor/scalable/apps/wuzi.svg
-pack wuzi
+pack wuzi app/desktop/packaging/control
 
 root=$work/wuzi-server
 put_program wuzi-server
-put packaging/wuzi-server/wuzi-server.service lib/systemd/system/wuzi-server.service
-put packaging/wuzi-server/default etc/default/wuzi-server
+put account-server/packaging/wuzi-server.service lib/systemd/system/wuzi-server.service
+put account-server/packaging/default etc/default/wuzi-server
 echo /etc/default/wuzi-server | put /dev/stdin DEBIAN/conffiles
-install packaging/wuzi-server/{postinst,prerm} "$root/DEBIAN"
-pack wuzi-server
+install account-server/packaging/{postinst,prerm} "$root/DEBIAN"
+pack wuzi-server account-server/packaging/control

@@ -161,3 +161,33 @@ fn learn_policy(
     }
     loss
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{SeedableRng, rngs::StdRng};
+    use wuzi_rules::{Board, Colour, Point, Rule, Size};
+
+    use super::*;
+    use crate::model::{Model, recipes};
+
+    #[test]
+    fn the_slopes_foretell_how_the_loss_falls() {
+        const STEP: f32 = 1e-4;
+        let cell = |text: &str| Cell::from(text.parse::<Point>().unwrap());
+        let mut position =
+            SearchBoard::new(&Board::new(Size::default()), Rule::Freestyle, Colour::Black);
+        ["h8", "i9", "h9", "g7"].into_iter().for_each(|point| position.play(cell(point)));
+        let loss_and_slopes = |rows: &[Vector]| {
+            let mut slopes = vec![[0.0; WIDTH]; rows.len()];
+            let loss = learn(&position, 0.9, Some(cell("h10")), rows, &mut slopes);
+            assert_eq!(loss.moves, 1.0);
+            (loss.value + POLICY_WEIGHT * loss.policy, slopes)
+        };
+        let mut rows = Model::new(&mut StdRng::seed_from_u64(1)).compose(&recipes());
+        let (before, slopes) = loss_and_slopes(&rows);
+        rows.iter_mut().zip(&slopes).for_each(|(row, slope)| add(row, slope, -STEP));
+        let foretold = STEP * slopes.iter().map(|slope| dot(slope, slope)).sum::<f32>();
+        let fall = before - loss_and_slopes(&rows).0;
+        assert!((fall / foretold - 1.0).abs() < 0.1, "it fell by {fall}, not {foretold}");
+    }
+}

@@ -28,3 +28,15 @@ impl fmt::Display for Tally {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn three_points_in_four_are_worth_191_elo() {
+        let mut tally = Tally::default();
+        [2.0, 1.0, 2.0, 1.0].into_iter().for_each(|points| tally.add_pair(points));
+        assert_eq!(tally.to_string(), "75.0% ± 28.3 in 8 games (+191 Elo)");
+    }
+}
