@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use wuzi_rules::{Board, Colour, Game, Move, Point, Rule, Size};
 
 const MAX_WARNINGS: usize = 10;
@@ -144,6 +146,25 @@ impl Record {
                 &self.children(parent).filter(|&child| child != node).collect::<Vec<_>>(),
             );
         }
+    }
+
+    /// Whether a node is in the tree: it is not, once it or one before it has been cut off.
+    pub fn contains(&self, node: NodeId) -> bool {
+        let is_linked = |pair: &[NodeId]| self.children(pair[0]).any(|child| child == pair[1]);
+        (node.0 as usize) < self.nodes.len() && self.path_to(node).windows(2).all(is_linked)
+    }
+
+    /// Gives a node just these children, in this order, which can bring back one that was cut off.
+    /// Any that was never its child is left out.
+    pub fn set_children(&mut self, parent: NodeId, children: &[NodeId]) {
+        let mut seen = BTreeSet::new();
+        let is_own = |child: &NodeId| {
+            (child.0 as usize) < self.nodes.len()
+                && self.parent(*child) == Some(parent)
+                && seen.insert(child.0)
+        };
+        let own: Vec<NodeId> = children.iter().copied().filter(is_own).collect();
+        self.relink(parent, &own);
     }
 
     /// Makes the line through `node` the main line.
