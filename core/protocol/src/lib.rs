@@ -4,11 +4,14 @@
 //! and answers with [`Effect`]s for its driver to carry out in order.
 
 pub mod api;
+mod chat;
 mod cool_down;
 mod effect;
 mod encoding;
+mod feed;
 mod hall;
 mod identity;
+mod live;
 pub mod log;
 mod node;
 mod play;
@@ -17,16 +20,20 @@ mod text;
 mod time;
 pub mod wire;
 
+pub use chat::{ChatLine, ChatPause};
+#[doc(hidden)]
+pub use chat::{HallChat, HallLine, HallTalk, Transcript};
 pub use effect::{Denied, DropReason, Effect, Notice};
 pub use encoding::Malformed;
+#[doc(hidden)]
+pub use feed::{Company, Feed};
 pub use hall::{AnnouncedGame, Decline, Presence, Purpose, Request, Status};
 pub use identity::{BadHex, GameId, Hash, Identity, Nonce, PlayerKey, Signable, Signed};
 #[doc(hidden)]
+pub use live::{LiveBoard, LiveFeed, LiveGame};
+#[doc(hidden)]
 pub use node::ServerWord;
-pub use node::{
-    AwaitingRuling, ChatLine, ChatPause, Command, HallView, Link, Node, Path, Profile, Role,
-    TableView,
-};
+pub use node::{AwaitingRuling, Command, HallView, Link, Node, Path, Profile, Role, TableView};
 #[doc(hidden)]
 pub use play::TurnNote;
 pub use play::{

@@ -2,7 +2,7 @@
 
 use wuzi_rules::Seat;
 
-use super::{ChatLine, Node, Watch, context};
+use super::{Node, Watch, context};
 use crate::{
     Act, ChatText, Denied, GameId, Name, PlayerKey, Purpose, Status, Terms, Time, log::Invalid,
     wire::Message,
@@ -135,9 +135,8 @@ impl Node {
             .map_or(self.hall.name(), |own| &own.log().header().players[own.seat()].name)
             .clone();
         let by_spectator = seated.is_none();
-        let line = ChatLine { author: self.key, name, text: text.shown(), by_spectator };
-        let now = self.now;
-        self.chat_mut(game).ok_or(Denied::Gone)?.write(line, text, now)
+        let (author, now) = ((self.key, name), self.now);
+        self.chat_mut(game).ok_or(Denied::Gone)?.write(author, by_spectator, text, now)
     }
 
     fn leave(&mut self, game: GameId) -> Result<(), Denied> {

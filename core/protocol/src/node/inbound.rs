@@ -1,8 +1,9 @@
 //! What a node does with its peers' messages.
 
-use super::{Chat, ChatLine, Node, context, link::Cost};
+use super::{Node, context, link::Cost};
 use crate::{
     ChatText, DropReason, Effect, GameId, Notice, PlayerKey, Status, Time,
+    chat::GameChat,
     log::{Invalid, Item},
     wire::Message,
 };
@@ -131,7 +132,7 @@ impl Node {
         game: GameId,
         lines: Vec<(u64, ChatText)>,
     ) -> Cost {
-        if !Chat::is_plausible_batch(lines.len()) {
+        if !GameChat::is_plausible_batch(lines.len()) {
             return Cost::Rubbish;
         }
         let header = self.log(game).map(|log| log.header());
@@ -153,17 +154,12 @@ impl Node {
         if let Some((name, by_spectator)) = speaker.filter(|_| !self.blocked.contains(&author))
             && let Some(chat) = self.chat_mut(game)
         {
-            for (id, text) in lines {
-                chat.add(
-                    id,
-                    ChatLine { author, name: name.clone(), text: text.shown(), by_spectator },
-                );
-            }
+            chat.hear((author, name), by_spectator, lines);
         }
         Cost::Heavy
     }
 
-    pub(super) fn chat_mut(&mut self, game: GameId) -> Option<&mut Chat> {
+    pub(super) fn chat_mut(&mut self, game: GameId) -> Option<&mut GameChat> {
         match self.table(game) {
             Some(index) => Some(&mut self.tables[index].chat),
             None => self.watch.as_mut().filter(|watch| watch.game == game).map(|w| &mut w.chat),

@@ -1,12 +1,12 @@
 //! One player's whole side of the protocol: the hall, their games, and the one they watch.
 
-mod chat;
 mod commands;
 mod inbound;
 mod link;
 mod paired;
 mod spectate;
 mod tables;
+mod transcripts;
 mod view;
 
 use std::{
@@ -14,8 +14,6 @@ use std::{
     time::Duration,
 };
 
-use chat::Chat;
-pub use chat::{ChatLine, ChatPause};
 pub use commands::Command;
 pub use link::{Link, Path};
 use link::{LinkHealth, Pace};
@@ -25,6 +23,7 @@ pub use view::{HallView, TableView};
 
 use crate::{
     DropReason, Effect, GameId, Identity, Name, Nonce, PlayerKey, Time, TurnStart,
+    chat::GameChat,
     effect::Outbox,
     hall::Hall,
     log::Log,
@@ -64,7 +63,7 @@ struct Seated {
     /// Whether the game was in progress when last looked at.
     was_running: bool,
     gallery: Gallery,
-    chat: Chat,
+    chat: GameChat,
 }
 
 pub struct Node {

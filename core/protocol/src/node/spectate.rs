@@ -3,9 +3,10 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use super::{Node, chat::Chat};
+use super::Node;
 use crate::{
     GameId, PlayerKey, Status, Time, TurnStart,
+    chat::GameChat,
     effect::Outbox,
     hall::Hall,
     log::{Invalid, Item, Log},
@@ -84,14 +85,14 @@ pub(super) struct Watch {
     pub(super) players: [PlayerKey; 2],
     pub(super) log: Option<Log>,
     pub(super) turn: TurnStart,
-    pub(super) chat: Chat,
+    pub(super) chat: GameChat,
     full: Option<PlayerKey>,
 }
 
 impl Watch {
     pub(super) fn new(game: GameId, players: [PlayerKey; 2], now: Time) -> Self {
         let turn = TurnStart { after: game.root(), at: now };
-        Self { game, players, log: None, turn, chat: Chat::default(), full: None }
+        Self { game, players, log: None, turn, chat: GameChat::default(), full: None }
     }
 
     pub(super) fn is_fed_by(&self, game: GameId, peer: PlayerKey) -> bool {

@@ -2,10 +2,10 @@
 
 use wuzi_rules::Seat;
 
-use super::{ChatLine, ChatPause, Link, Node, Seated, Watch};
+use super::{Link, Node, Seated, Watch};
 use crate::{
-    Absence, CatchingUp, GameId, Name, OfferView, PlayerKey, Presence, Request, RunningClock,
-    Status, Time,
+    Absence, CatchingUp, ChatLine, ChatPause, GameId, Name, OfferView, PlayerKey, Presence,
+    Request, RunningClock, Status, Time,
     log::{Action, Claim, GameState, Header, Log, Outcome},
 };
 
@@ -91,12 +91,7 @@ impl Node {
             next_claim: game.next_claim(),
             is_claimed_against: game.is_claimed_against(),
             times_look_false: game.times_look_false(),
-            chat: table
-                .chat
-                .lines()
-                .filter(|line| is_final || !line.by_spectator)
-                .cloned()
-                .collect(),
+            chat: table.chat.lines().filter(|line| is_final || !line.by_spectator).collect(),
             chat_pause: table.chat.pause(),
             ..self.log_view(game.log())
         }
@@ -107,7 +102,7 @@ impl Node {
         let clock = RunningClock { seat: view.position.writer(), since: watch.turn.at };
         Some(TableView {
             clock: view.is_running.then_some(clock),
-            chat: watch.chat.lines().cloned().collect(),
+            chat: watch.chat.lines().collect(),
             chat_pause: watch.chat.pause(),
             ..view
         })

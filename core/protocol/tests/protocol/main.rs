@@ -1,6 +1,7 @@
 mod catch_up;
 mod cheat;
 mod duel;
+mod feeds;
 mod formats;
 mod frames;
 mod hall;

@@ -93,3 +93,26 @@ fn chat_survives_a_cut_once_and_has_a_rate_limit() {
     (0..3).for_each(|_| say(&mut world, 0, "more").unwrap());
     assert!(matches!(say(&mut world, 0, "too much"), Err(Denied::CoolingDown { .. })));
 }
+
+#[test]
+fn chat_survives_a_restart_of_both_players_and_an_undelivered_line_then_arrives() {
+    let mut world = watched(2, "h8");
+    let game = world.table(0).id;
+    say(&mut world, 1, "hello").unwrap();
+    world.cut(0, 1);
+    (0..5).for_each(|_| say(&mut world, 0, "late").unwrap());
+    let take = |world: &mut World, peer| world.step(peer, |node, _| node.take_unsaved_chat(game));
+    for peer in 0..2 {
+        let transcript = take(&mut world, peer).flatten().unwrap();
+        world.crash(peer);
+        world.peers[peer].skew -= 60_000;
+        world.start(peer);
+        world.step(peer, |node, now| node.restore_chat(game, transcript, now));
+        assert_eq!(take(&mut world, peer), Some(None));
+    }
+    world.heal(0, 1);
+    world.run(1);
+    say(&mut world, 0, "back").unwrap();
+    let all = [&["peer-1: hello"][..], &["peer-0: late"; 5], &["peer-0: back"]].concat();
+    assert_eq!([chat(&world, 0), chat(&world, 1)], [all.clone(), all]);
+}
