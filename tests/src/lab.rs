@@ -1,5 +1,5 @@
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::Command,
     sync::atomic::{AtomicU32, Ordering},
 };
@@ -143,7 +143,12 @@ impl Host {
 
     /// `wuzi` with this host's profile and name.
     pub fn wuzi(&self, arguments: &str) -> Command {
-        let mut command = self.command(program("wuzi"));
+        self.wuzi_from(&program("wuzi"), arguments)
+    }
+
+    /// The same with another build of it.
+    pub fn wuzi_from(&self, program: &Path, arguments: &str) -> Command {
+        let mut command = self.command(program);
         command
             .args(arguments.split_whitespace())
             .args(["--name", &self.name, "--profile"])

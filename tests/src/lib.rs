@@ -1,11 +1,13 @@
 //! Real processes, real windows and network namespaces, for the system tests and the benchmark.
-//! They need root, iproute2, nftables, Xvfb and xdotool, and never touch the machine's interfaces.
+//! They need root, iproute2, nftables, Xvfb, xdotool and AT-SPI, and never touch the machine's
+//! interfaces.
 
 mod lab;
 mod player;
 mod postgres;
 mod process;
 mod screen;
+mod screen_reader;
 mod server;
 mod soak;
 
@@ -49,7 +51,7 @@ pub fn recipe(heading: &str, language: &str) -> String {
     block().unwrap_or_else(|| panic!("there is no recipe under {heading}")).into()
 }
 
-/// For a condition that sends no event, such as a pixel's colour.
+/// For a condition that sends no event, such as a file's appearing.
 #[track_caller]
 pub fn poll<T>(what: &str, mut condition: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();

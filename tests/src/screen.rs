@@ -1,40 +1,44 @@
 use std::{
+    collections::HashSet,
     fs::File,
     io::{Read, Seek, SeekFrom},
+    path::Path,
     process::Command,
+    time::{Duration, Instant},
 };
 
 use tempfile::TempDir;
-use wuzi_rules::{Colour, Point};
 
-use crate::{Host, Process, poll};
+use crate::{
+    Host, PATIENCE, Process, poll, program,
+    screen_reader::{Labelled, ScreenReader},
+};
 
-const WIDTH: u64 = 1024;
+const WIDTH: usize = 1280;
+const HEIGHT: usize = 800;
+/// An empty window and the pointer have a few between them, and one line of text has far more.
+const COLOURS_IN_A_FRAME: usize = 16;
+/// The window must answer each look, so these are rarer than looks at a file.
+const READ_EVERY: Duration = Duration::from_millis(20);
 
-/// A virtual display of the window's smallest size, with a mouse, a keyboard and readable pixels.
+/// A virtual display for one window, with a mouse and a keyboard. Controls are found by the labels
+/// that a screen reader is given.
 pub struct Screen {
     server: Process,
     display: String,
+    reader: ScreenReader,
     folder: TempDir,
 }
 
 impl Default for Screen {
     fn default() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let options = [
-            "-displayfd",
-            "1",
-            "-noreset",
-            "-nolisten",
-            "tcp",
-            "-screen",
-            "0",
-            "1024x700x24",
-            "-fbdir",
-        ];
-        let mut server = Process::spawn(Command::new("Xvfb").args(options).arg(folder.path()));
+        let options =
+            format!("-displayfd 1 -noreset -nolisten tcp -screen 0 {WIDTH}x{HEIGHT}x24 -fbdir");
+        let mut server =
+            Process::spawn(Command::new("Xvfb").args(options.split(' ')).arg(folder.path()));
         let display = format!(":{}", server.wait_for(|_| true));
-        Self { server, display, folder }
+        Self { server, display, reader: ScreenReader::start(folder.path()), folder }
     }
 }
 
@@ -48,75 +52,102 @@ impl Drop for Screen {
 }
 
 impl Screen {
-    pub const ACCENT: [u8; 3] = [0x1f, 0x6f, 0x5c];
-    pub const SIDEBAR: [u8; 3] = [0xeb, 0xe7, 0xde];
-    pub const WOOD: [u8; 3] = [0xe4, 0xbd, 0x7c];
-
+    /// Opens the window, with this host's profile and name.
     pub fn launch(&self, host: &Host) -> Process {
-        let mut command = host.wuzi("");
+        self.launch_from(&program("wuzi"), host)
+    }
+
+    /// The same with another build of `wuzi`.
+    pub fn launch_from(&self, program: &Path, host: &Host) -> Process {
         Process::spawn(
-            command
+            host.wuzi_from(program, "")
                 .env("DISPLAY", &self.display)
+                .env("DBUS_SESSION_BUS_ADDRESS", &self.reader.session_address)
                 .env("LC_ALL", "C.UTF-8")
+                .env_remove("AT_SPI_BUS_ADDRESS")
                 .env_remove("WAYLAND_DISPLAY"),
         )
     }
 
-    /// The server keeps the display in an XWD file: a header, a colour map, then BGRX pixels.
-    pub fn pixel(&self, (x, y): (u64, u64)) -> [u8; 3] {
-        let mut file = File::open(self.folder.path().join("Xvfb_screen0")).unwrap();
-        let mut read = |offset| {
-            let mut bytes = [0; 4];
-            file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(&mut bytes)).unwrap();
-            bytes
-        };
-        let [header, colours] = [0, 76].map(|field| u64::from(u32::from_be_bytes(read(field))));
-        let [blue, green, red, _] = read(header + 12 * colours + 4 * (y * WIDTH + x));
-        [red, green, blue]
-    }
-
+    /// Waits until something has been drawn, in whatever colours.
     #[track_caller]
-    pub fn wait_for(&self, at: (u64, u64), colour: [u8; 3]) {
-        poll(&format!("{colour:x?} at {at:?}"), || (self.pixel(at) == colour).then_some(()));
+    pub fn wait_for_first_frame(&self) {
+        // The server keeps the display in an XWD file, which ends in four bytes for each pixel.
+        let mut file = File::open(self.folder.path().join("Xvfb_screen0")).unwrap();
+        poll("the first frame", || {
+            let (mut colours, mut row) = (HashSet::new(), [0; 4 * WIDTH]);
+            for rows_up in (1..=HEIGHT).step_by(16) {
+                file.seek(SeekFrom::End(-((rows_up * row.len()) as i64))).unwrap();
+                file.read_exact(&mut row).unwrap();
+                colours.extend(row.as_chunks::<4>().0.chunk_by(|a, b| a == b).map(|run| run[0]));
+            }
+            (colours.len() >= COLOURS_IN_A_FRAME).then_some(())
+        });
     }
 
-    pub fn click(&self, (x, y): (u64, u64)) {
-        self.xdotool(&["mousemove", &x.to_string(), &y.to_string(), "click", "1"]);
+    /// Waits for something with this label. More may follow it after a comma.
+    #[track_caller]
+    pub fn see(&self, label: &str) {
+        self.find(label, |_| true);
     }
 
-    /// There is no window manager to give the window the keyboard.
-    pub fn type_text(&self, text: &str) {
+    /// Clicks the button with this label, once it is there and enabled.
+    #[track_caller]
+    pub fn click(&self, label: &str) {
+        self.click_within(self.find(label, Labelled::is_button));
+    }
+
+    /// Clicks the field with this label and types into it.
+    #[track_caller]
+    pub fn fill(&self, label: &str, text: &str) {
+        // There is no window manager to give the window the keyboard.
+        let field = self.find(label, Labelled::is_field);
         self.xdotool(&["search", "--name", "Wuzi", "windowfocus", "--sync"]);
+        self.click_within(field);
         self.xdotool(&["type", text]);
     }
 
-    /// Each takes a turn to click, and waits until both windows show the stone.
+    /// Black and White click in turn, and each waits until both windows show the stone.
+    #[track_caller]
     pub fn play(screens: [&Self; 2], moves: &str) {
-        screens.iter().for_each(|screen| screen.wait_for((40, 40), Self::WOOD));
-        for (turn, text) in moves.split(' ').enumerate() {
-            let Point { column, row } = text.parse().unwrap();
-            // Well off the intersection, to which the click must snap, and off its marker.
-            let near = (69 + 41 * u64::from(column) + 9, 631 - 41 * u64::from(row) - 9);
-            screens[turn % 2].click(near);
-            let colour = if turn % 2 == 0 { Colour::Black } else { Colour::White };
-            for screen in screens {
-                let beside = (near.0 - 9 - 11, near.1 + 9 + 10);
-                let shows = |[.., blue]: [u8; 3]| {
-                    if colour == Colour::Black { blue < 45 } else { blue > 180 }
-                };
-                poll(&format!("a stone on {text}"), || shows(screen.pixel(beside)).then_some(()));
-            }
+        for (turn, point) in moves.to_uppercase().split(' ').enumerate() {
+            let empty = format!("{point}, empty");
+            screens[1 - turn % 2].see(&empty);
+            screens[turn % 2].click(&empty);
+            let stone = format!("{point}, {}", ["black", "white"][turn % 2]);
+            screens.iter().for_each(|screen| screen.see(&stone));
         }
     }
 
+    /// Returns where it is, once two looks in a row agree.
+    #[track_caller]
+    fn find(&self, label: &str, is_of_kind: fn(&Labelled) -> bool) -> (i32, i32, i32, i32) {
+        let is_wanted = |item: &&Labelled| {
+            let rest = item.label().strip_prefix(label);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(',')) && is_of_kind(item)
+        };
+        let (start, mut last) = (Instant::now(), None);
+        loop {
+            let items = self.reader.read();
+            let found = items.iter().find(is_wanted).and_then(|item| self.reader.extents(item));
+            if let Some(extents) = found.filter(|_| found == last) {
+                return extents;
+            }
+            let labels = || items.iter().map(Labelled::label).collect::<Vec<_>>();
+            assert!(start.elapsed() < PATIENCE, "there is no {label:?} among {:?}", labels());
+            last = found;
+            std::thread::sleep(READ_EVERY);
+        }
+    }
+
+    /// Off the centre, so that a click on the board has to snap to its intersection.
+    fn click_within(&self, (left, top, width, height): (i32, i32, i32, i32)) {
+        let [x, y] = [left + width * 2 / 3, top + height / 3].map(|at| at.to_string());
+        self.xdotool(&["mousemove", &x, &y, "click", "1"]);
+    }
+
     fn xdotool(&self, arguments: &[&str]) {
-        assert!(
-            Command::new("xdotool")
-                .args(arguments)
-                .env("DISPLAY", &self.display)
-                .status()
-                .unwrap()
-                .success()
-        );
+        let status = Command::new("xdotool").args(arguments).env("DISPLAY", &self.display).status();
+        assert!(status.unwrap().success());
     }
 }

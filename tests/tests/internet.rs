@@ -1,7 +1,7 @@
 //! Two homes behind routers, and a server that both can reach.
 
 use serde_json::{Value, json};
-use wuzi_tests::{Host, Lab, Process, Screen, Server, Storage, Venue, poll};
+use wuzi_tests::{Host, Lab, Player, Process, Screen, Server, Storage, Venue, poll};
 
 struct Internet {
     server: Option<Server>,
@@ -109,23 +109,18 @@ fn leaving_does_not_escape_a_loss() {
 #[test]
 #[ignore = "needs root and Xvfb"]
 fn two_windows_go_from_registration_to_a_new_rating() {
-    const ONLINE: (u64, u64) = (60, 125);
-    const SERVER_FIELD: (u64, u64) = (600, 110);
-    const FIND_OPPONENT: (u64, u64) = (990, 84);
     let internet = Internet::new(false);
     let page = |path| internet.public.page(path);
     let screens = [Screen::default(), Screen::default()];
     let mut windows = Vec::new();
     for (screen, host) in screens.iter().zip([&internet.ada, &internet.bo]) {
         windows.push(screen.launch(host));
-        screen.wait_for((10, 300), Screen::SIDEBAR);
-        screen.click(ONLINE);
-        screen.wait_for((150, 125), [0xff; 3]);
-        screen.click(SERVER_FIELD);
-        // Past "Log in" to "Register".
-        screen.type_text(&format!("{}\t{}\tcorrect horse\t\t ", internet.address(), host.name));
-        screen.wait_for(FIND_OPPONENT, Screen::ACCENT);
-        screen.click(FIND_OPPONENT);
+        screen.click("Online");
+        screen.fill("Server", &internet.address());
+        screen.fill("Name", &host.name);
+        screen.fill("Password", Player::PASSWORD);
+        screen.click("Register");
+        screen.click("Find opponent");
         poll("the ticket", || {
             (!page("metrics").contains("wuzi_tickets_waiting 0") || windows.len() == 2)
                 .then_some(())

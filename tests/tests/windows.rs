@@ -1,20 +1,18 @@
-use std::fs;
+use std::{fs, path::PathBuf};
 
+use wuzi_rules::Seat;
 use wuzi_tests::{Host, Lab, Process, Screen, poll};
 
-/// The top row of the list: its avatar and its button.
-const FIRST_AVATAR: (u64, u64) = (230, 218);
-const FIRST_CHALLENGE: (u64, u64) = (915, 218);
-const ACCEPT: (u64, u64) = (978, 654);
+fn log_file(host: &Host) -> PathBuf {
+    poll("a log", || {
+        let files = fs::read_dir(host.folder.join("games")).ok()?.flatten();
+        files.map(|entry| entry.path()).find(|path| path.extension().is_some_and(|e| e == "wuzi"))
+    })
+}
 
 fn certified_log(host: &Host) -> serde_json::Value {
-    poll("a certified log", || {
-        let mut files =
-            fs::read_dir(host.folder.join("games")).ok()?.flatten().map(|entry| entry.path());
-        let report =
-            Process::verify(files.find(|path| path.extension().is_some_and(|e| e == "wuzi"))?);
-        (report["certified"] == true).then_some(report)
-    })
+    let report = || Process::verify(log_file(host));
+    poll("a certified log", || Some(report()).filter(|report| report["certified"] == true))
 }
 
 #[test]
@@ -25,17 +23,18 @@ fn two_windows_find_each_other_and_play_a_game_by_mouse() {
     let (left, right) = (Screen::default(), Screen::default());
     let _windows = [left.launch(&ada), right.launch(&bo)];
 
-    left.wait_for((10, 300), Screen::SIDEBAR);
-    poll("bo to be listed", || (left.pixel(FIRST_AVATAR)[1] < 0x80).then_some(()));
-    left.click(FIRST_CHALLENGE);
-    right.wait_for(ACCEPT, Screen::ACCENT);
-    right.click(ACCEPT);
-    Screen::play([&left, &right], "h8 a1 i9 o1 j10 a15 k11 o15 l12");
+    left.click("Challenge bo");
+    right.click("Accept ada");
+    let log = poll("the header", || wuzi_client::read_log(&log_file(&bo)).ok());
+    let black = log.header().players[Seat::First].name.as_str();
+    let screens = if black == "ada" { [&left, &right] } else { [&right, &left] };
+    Screen::play(screens, "h8 a1 i9 o1 j10 a15 k11 o15 l12");
+    screens[0].see("You win");
 
     let report = certified_log(&ada);
     assert_eq!(report, certified_log(&bo));
     assert_eq!((&report["winner"], &report["reason"]), (&"black".into(), &"five".into()));
-    assert_eq!((&report["black"]["name"], &report["moves"]), (&"ada".into(), &9.into()));
+    assert_eq!((&report["black"]["name"], &report["moves"]), (&black.into(), &9.into()));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 use std::{
     fs,
+    path::Path,
     time::{Duration, Instant},
 };
 
@@ -8,36 +9,71 @@ use wuzi_protocol::{
     log::{self, Action, Entry, Header, Item, Log, Origin, Statement, StatementKind, file},
 };
 use wuzi_rules::{Move, Seat};
-use wuzi_tests::{Host, Lab, Screen, poll};
+use wuzi_tests::{Host, Lab, Process, Screen, poll, program};
 
 use crate::{report, usage};
 
 const RUNS: usize = 9;
 
-/// Each launch is a first one, with a new profile.
-pub fn window() {
-    let mut lab = Lab::default();
-    let _peer = lab.host("peer").run("bot");
-    let (mut frames, mut listings, mut last) = (Vec::new(), Vec::new(), None);
-    for run in 0..RUNS {
-        drop(last.take());
-        let (host, screen) = (lab.host(&format!("host{run}")), Screen::default());
-        let start = Instant::now();
-        let window = screen.launch(&host);
-        screen.wait_for((10, 300), Screen::SIDEBAR);
-        frames.push(start.elapsed());
-        poll("the peer's avatar", || (screen.pixel((230, 218))[1] < 0x80).then_some(()));
-        listings.push(start.elapsed());
-        last = Some((window, screen));
+/// Names another `wuzi`, such as an earlier release, to be measured in turn with this one.
+const BASELINE: &str = "WUZI_BENCH_BASELINE";
+
+/// A window with a new profile, which has drawn its first frame.
+struct Launched {
+    at: Instant,
+    window: Process,
+    screen: Screen,
+    _peer: Process,
+    _lab: Lab,
+}
+
+impl Launched {
+    fn beside_a_bot(program: &Path) -> Self {
+        let mut lab = Lab::default();
+        let bot = lab.host("peer");
+        let peer = bot.run("bot");
+        let log = || fs::read_to_string(bot.folder.join("wuzi.log")).ok();
+        poll("the bot to listen", || log().filter(|log| log.contains("listening")));
+        let (host, screen) = (lab.host("ada"), Screen::default());
+        let at = Instant::now();
+        let window = screen.launch_from(program, &host);
+        screen.wait_for_first_frame();
+        Self { at, window, screen, _peer: peer, _lab: lab }
     }
-    report("launch to first frame", frames);
-    report("launch to a running peer listed in the window", listings);
-    let (window, screen) = last.unwrap();
-    let cpu = usage::busiest(&[window.id()], Duration::from_secs(15));
-    println!("idle window: {cpu:.2}% of a core");
-    screen.click((915, 218));
-    screen.wait_for((40, 40), Screen::WOOD);
-    println!("window in a game: {:.0} MB at its peak", usage::peak_megabytes(window.id()));
+}
+
+pub fn window() {
+    let mut builds = vec![("", program("wuzi"))];
+    builds.extend(std::env::var_os(BASELINE).map(|path| ("baseline: ", path.into())));
+    let mut timings = vec![Vec::new(); builds.len()];
+    for _ in 0..RUNS {
+        for ((_, program), timings) in builds.iter().zip(&mut timings) {
+            let launched = Launched::beside_a_bot(program);
+            let frame = launched.at.elapsed();
+            launched.screen.see("Challenge peer");
+            timings.push([frame, launched.at.elapsed()]);
+        }
+    }
+    let mut figures = Vec::new();
+    for ((build, program), timings) in builds.iter().zip(timings) {
+        let frame = report(&format!("{build}launch to first frame"), timings.iter().map(|t| t[0]));
+        let listed = timings.iter().map(|t| t[1]);
+        report(&format!("{build}launch to a screen reader finding a running peer"), listed);
+        let Launched { window, screen, .. } = &Launched::beside_a_bot(program);
+        // Not the launch's own work.
+        std::thread::sleep(Duration::from_secs(2));
+        let cpu = usage::busiest(&[window.id()], Duration::from_secs(15));
+        println!("{build}idle window: {cpu:.2}% of a core");
+        screen.click("Challenge peer");
+        screen.see("A1, empty");
+        let peak = usage::peak_megabytes(window.id());
+        println!("{build}window in a game, with a screen reader: {peak:.0} MB at its peak");
+        figures.push((frame, peak));
+    }
+    if let [(frame, peak), (old_frame, old_peak)] = figures[..] {
+        let (frame, memory) = (frame.div_duration_f64(old_frame), peak / old_peak);
+        println!("beside the baseline: first frame {frame:.2} times, memory {memory:.2} times");
+    }
 }
 
 pub fn discovery() {
@@ -71,7 +107,7 @@ pub fn large_profile() {
     let first_frame = |host: &Host| {
         let (screen, start) = (Screen::default(), Instant::now());
         let _window = screen.launch(host);
-        screen.wait_for((10, 300), Screen::SIDEBAR);
+        screen.wait_for_first_frame();
         start.elapsed()
     };
     for (what, time) in
