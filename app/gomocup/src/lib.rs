@@ -1,4 +1,5 @@
 //! Both ends of the Gomocup protocol: Wuzi's engine as a brain, and a manager for other brains.
+#![warn(missing_docs)]
 
 mod brain;
 mod outside;

@@ -24,17 +24,23 @@ const STOP_POLL: Duration = Duration::from_millis(10);
 const MEMORY_BYTES: u64 = 350 << 20;
 const MAX_QUEUED_LINES: usize = 256;
 
+/// Why an outside engine gave no move.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum EngineFault {
+    /// The program did not start, for the system's reason.
     #[error("it cannot be started: {0}")]
     CannotStart(String),
+    /// Its process or its output ended.
     #[error("it has crashed or quit")]
     Crashed,
+    /// It took too long.
     #[error("it has not answered in time")]
     Silent,
+    /// It answered with this error.
     #[error("it refused: {0}")]
     Refused(String),
+    /// It answered with this move, which the position does not allow.
     #[error("it played an illegal move, {0}")]
     Illegal(String),
 }
@@ -52,6 +58,7 @@ struct Process {
 }
 
 impl OutsideEngine {
+    /// Starts nothing yet.
     pub fn new(program: &Path) -> Self {
         Self { program: program.into(), running: None }
     }

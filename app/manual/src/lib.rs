@@ -1,4 +1,5 @@
 //! Gives each of Wuzi's programs two flags that describe it to a shell and to `man`.
+#![warn(missing_docs)]
 
 use std::{
     io::{self, Write},

@@ -18,8 +18,10 @@ const TABLE_BYTES: std::ops::RangeInclusive<usize> = 256 << 10..=1 << 30;
 const SOLVER_PARTS: u32 = 20;
 const SOLVER_NODES: u64 = 200_000;
 
+/// What an [`Engine`] may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
+    /// How many threads search at once.
     pub threads: usize,
     /// The most bytes to use. The engine needs 16 MB whatever this says.
     pub memory: usize,
@@ -33,6 +35,7 @@ impl Default for Options {
     }
 }
 
+/// A searcher that remembers positions from one question to the next.
 pub struct Engine {
     table: Transpositions,
     threads: usize,
@@ -42,6 +45,7 @@ pub struct Engine {
 }
 
 impl Engine {
+    /// With the built-in network.
     pub fn new(options: Options) -> Self {
         Self::with_network(options, Network::built_in())
     }

@@ -13,24 +13,30 @@ const TOP_LEVEL_THREADS: usize = 4;
 const EARLY_WHIM: i32 = 30;
 const EARLY_STONES: usize = 6;
 
+/// A playing strength.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "u8", into = "u8")]
 pub struct Level(u8);
 
+/// A number or text that names no [`Level`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a level is a number from {} to {}", Level::MIN, Level::MAX)]
 pub struct BadLevel;
 
 impl Level {
+    /// The weakest.
     pub const MIN: Self = Self(1);
     /// Where a newcomer to the app starts.
     pub const GENTLE: Self = Self(2);
+    /// The strongest, and the only one that is limited by time.
     pub const MAX: Self = Self(8);
 
+    /// From the weakest up.
     pub fn all() -> impl Iterator<Item = Self> {
         (Self::MIN.0..=Self::MAX.0).map(Self)
     }
 
+    /// Its number, from 1.
     pub fn get(self) -> u8 {
         self.0
     }
@@ -45,6 +51,7 @@ impl Level {
         }
     }
 
+    /// How this level chooses its moves.
     pub fn style(self) -> Style {
         let glance = |choices, temperature, oversight| Style {
             glance: Some(Glance { choices, temperature, oversight }),

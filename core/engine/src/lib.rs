@@ -1,10 +1,13 @@
 //! The computer player and coach. docs/engine.md describes how it works and how it is tuned.
+#![warn(missing_docs)]
 
 mod engine;
 mod glance;
 mod level;
+#[allow(missing_docs, reason = "only the tuner sees inside")]
 mod network;
 mod opening;
+#[allow(missing_docs, reason = "only the tuner sees inside")]
 mod position;
 mod query;
 mod review;

@@ -11,8 +11,11 @@ use crate::{
 /// A position to search, and what is wanted from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Query {
+    /// The stones.
     pub board: Board,
+    /// What wins, and what is forbidden.
     pub rule: Rule,
+    /// The side to move.
     pub turn: Colour,
     /// The latest stone, if it is known.
     pub last: Option<Point>,
@@ -23,6 +26,7 @@ pub struct Query {
 }
 
 impl Query {
+    /// Asks for the one best move.
     pub fn new(board: Board, rule: Rule, turn: Colour) -> Self {
         Self { board, rule, turn, last: None, only: None, lines: 1, whim: 0 }
     }
@@ -88,12 +92,16 @@ impl From<&Game> for Query {
 /// A move and the play expected after it, scored for the side that makes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
+    /// The move itself.
     pub first: Point,
+    /// Both sides' moves after it, the opponent's first.
     pub rest: Vec<Point>,
+    /// How good the move is.
     pub score: Score,
 }
 
 impl Line {
+    /// The whole line, in order.
     pub fn points(&self) -> impl Iterator<Item = Point> {
         [self.first].into_iter().chain(self.rest.iter().copied())
     }
@@ -105,11 +113,14 @@ impl Line {
     }
 }
 
+/// What a search has found so far.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Analysis {
     /// The best first. There are none if no stone can be placed.
     pub lines: Vec<Line>,
+    /// How many plies deep it has gone.
     pub depth: u32,
+    /// How many positions it has visited.
     pub nodes: u64,
 }
 

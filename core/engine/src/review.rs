@@ -8,13 +8,19 @@ use crate::{Engine, ForcedWin, Limits, Line, Query, Score, Stop, Tactic};
 /// A side that ends below this has lost, even if the game stopped short of five.
 const LOST_CHANCE: f32 = 0.05;
 
+/// How much of its maker's chance a move gave away. Worse grades compare greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Grade {
+    /// The engine knows none better.
     Best,
+    /// Under 5 points in 100.
     Good,
+    /// From 5 points.
     Inaccuracy,
+    /// From 10 points.
     Mistake,
+    /// From 15 points.
     Blunder,
 }
 
@@ -25,16 +31,21 @@ impl Grade {
     }
 }
 
+/// The verdict on one move.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Reviewed {
+    /// Whose move it was.
     pub colour: Colour,
+    /// The move.
     pub played: Move,
     /// The mover's chance of winning before the move and after it.
     pub chances: [f32; 2],
+    /// How much it gave away.
     pub grade: Grade,
     /// The move that the engine prefers, if it is another one.
     pub better: Option<Point>,
+    /// The threat or win that it made.
     pub made: Option<Tactic>,
     /// The opponent's threat that the move left standing, though it could have been stopped.
     pub ignored: Option<Tactic>,
@@ -45,13 +56,16 @@ pub struct Reviewed {
 }
 
 impl Reviewed {
+    /// [`Reviewed::chances`] from Black's side.
     pub fn black_chances(&self) -> [f32; 2] {
         self.chances.map(|chance| if self.colour == Colour::Black { chance } else { 1.0 - chance })
     }
 }
 
+/// The verdicts on a game.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Review {
+    /// In the order played, up to the move that ended the game.
     pub moves: Vec<Reviewed>,
 }
 

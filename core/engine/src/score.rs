@@ -6,6 +6,7 @@ pub(crate) const INFINITE: i32 = WIN + 1;
 /// Scores from here up are proofs, and estimates stay within `MAX_ESTIMATE`.
 pub(crate) const PROVEN: i32 = WIN - 1_000;
 pub(crate) const MAX_ESTIMATE: i32 = 4_000;
+/// The score that multiplies the odds of winning by e.
 pub const PER_LOGIT: f32 = 200.0;
 
 /// How good a position is for one side. Better scores compare greater.
@@ -34,6 +35,7 @@ impl Score {
         (self.0 >= PROVEN).then(|| (WIN - self.0) as u32)
     }
 
+    /// For a forced loss, the moves of both sides up to the five.
     pub fn loses_in(self) -> Option<u32> {
         (-self).wins_in()
     }

@@ -13,15 +13,23 @@ use crate::{
 /// No forced win that the search finds comes near this.
 const MAX_WIN_PLIES: usize = 120;
 
+/// A threat that one stone makes, by the name that players know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Tactic {
+    /// Three that can become an open four.
     OpenThree,
+    /// Four with one way to make five.
     Four,
+    /// Two open threes.
     DoubleThree,
+    /// A four and an open three.
     FourThree,
+    /// Two fours.
     DoubleFour,
+    /// Four with two ways to make five.
     OpenFour,
+    /// The win itself.
     Five,
 }
 

@@ -13,7 +13,9 @@ use crate::{
     log::{Pairing, Reason},
 };
 
+/// The shortest password that a server takes.
 pub const MIN_PASSWORD_CHARS: usize = 8;
+/// The longest password that a server takes.
 pub const MAX_PASSWORD_CHARS: usize = 256;
 
 impl Terms {
@@ -23,6 +25,7 @@ impl Terms {
         Self { setup: Setup::default(), clock, takebacks: false, ..Self::default() }
     }
 
+    /// A rated game needs a clock and no takebacks.
     pub fn can_be_rated(&self) -> bool {
         self.clock != TimeControl::None && !self.takebacks
     }
@@ -32,6 +35,7 @@ impl Terms {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Username(Name);
 
+/// Text that is no [`Username`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("A name has 1 to 32 letters or digits of any script, and may contain - _ and .")]
 pub struct BadUsername;
@@ -58,6 +62,7 @@ impl FromStr for Username {
 }
 
 impl Username {
+    /// As it is shown, and signed in a pairing.
     pub fn name(&self) -> &Name {
         &self.0
     }
@@ -109,6 +114,7 @@ impl From<&Signed<Pairing>> for Blob {
 }
 
 impl Blob {
+    /// The pairing that these bytes hold. Its signature is not checked.
     pub fn pairing(&self) -> Option<Signed<Pairing>> {
         crate::encoding::decode(&self.0, crate::wire::MAX_FRAME_BYTES).ok()
     }
@@ -131,31 +137,45 @@ json! {
         pub message: String,
     }
 
+    /// What registering and logging in take.
     pub struct Credentials {
+        /// The account's name, in any case or width.
         pub username: String,
+        /// Its password.
         pub password: Secret,
     }
 
+    /// The answer to logging in.
     pub struct Session {
+        /// The bearer token for later requests.
         pub token: Secret,
+        /// The account's name, as it was registered.
         pub username: String,
         /// The key that signs this server's pairings and rulings.
         #[cfg_attr(feature = "openapi", schema(value_type = String))]
         pub server: PlayerKey,
     }
 
+    /// A request for a new password.
     pub struct PasswordChange {
+        /// The current one.
         pub password: Secret,
+        /// The one to replace it.
         pub new_password: Secret,
     }
 
+    /// What deleting an account takes.
     pub struct Confirmation {
+        /// The account's password.
         pub password: Secret,
     }
 
+    /// An account's strength.
     #[cfg_attr(feature = "openapi", schema(as = Standing))]
     pub struct PlayerRating {
+        /// Whose it is.
         pub username: String,
+        /// By Glicko-2.
         pub rating: i32,
         /// Rated games played.
         pub games: u32,
@@ -163,6 +183,7 @@ json! {
         pub provisional: bool,
     }
 
+    /// A request to use the server's relay.
     pub struct RelayRequest {
         /// The key that may use the relay for as long as this session lasts.
         #[cfg_attr(feature = "openapi", schema(value_type = String))]
@@ -176,13 +197,16 @@ json! {
         pub key: PlayerKey,
         /// Null means the host that this answer came from.
         pub host: Option<String>,
+        /// The same for both transports.
         pub port: u16,
     }
 
+    /// A request for a place in the queue.
     pub struct TicketRequest {
         /// The key that will sign the game.
         #[cfg_attr(feature = "openapi", schema(value_type = String))]
         pub key: PlayerKey,
+        /// Only tickets with equal terms are paired.
         #[serde(default = "Terms::online")]
         #[cfg_attr(feature = "openapi", schema(value_type = Object))]
         pub terms: Terms,
@@ -195,19 +219,29 @@ json! {
         pub bot: bool,
     }
 
+    /// What has become of a ticket.
     #[derive(Copy)]
     #[serde(rename_all = "lowercase")]
     pub enum TicketState {
+        /// It is in the queue.
         Waiting,
+        /// Its match is open.
         Paired,
+        /// Its match is settled.
         Played,
+        /// Its owner withdrew it.
         Cancelled,
+        /// Its owner stopped asking after it.
         Expired,
     }
 
+    /// A place in the queue, and the match that it leads to.
     pub struct Ticket {
+        /// Earlier tickets have lower numbers.
         pub number: u64,
+        /// What has become of it.
         pub state: TicketState,
+        /// Its match's game, once it is paired.
         #[cfg_attr(feature = "openapi", schema(value_type = Option<String>))]
         pub game: Option<GameId>,
         /// The signed pairing in postcard, as base 64. It fixes the game's header.
@@ -215,6 +249,7 @@ json! {
         pub pairing: Option<Blob>,
     }
 
+    /// A match as the server holds it, from one player's side.
     pub struct MatchState {
         /// Grows with every change.
         pub revision: u64,
@@ -223,7 +258,9 @@ json! {
         pub log: Option<Blob>,
         /// From now on, upload the log whenever it grows.
         pub wants_log: bool,
+        /// Where the opponent can be reached.
         pub opponent_relay: Option<Relay>,
+        /// Once the server has ruled.
         pub result: Option<MatchRecord>,
         /// The opponent never played, and this ticket is back in its old place in the queue.
         pub requeued: Option<u64>,
@@ -231,17 +268,22 @@ json! {
 
     /// A settled match, from one player's side.
     pub struct MatchRecord {
+        /// The game's id.
         #[cfg_attr(feature = "openapi", schema(value_type = String))]
         pub game: GameId,
         /// This player's ticket, by which the history is paged.
         pub ticket: u64,
         /// Seconds since 1970.
         pub date: u64,
+        /// The other player's username.
         pub opponent: String,
+        /// This player's colour when the game ended.
         #[cfg_attr(feature = "openapi", schema(value_type = String))]
         pub colour: Colour,
+        /// Null for a draw, or no result.
         #[cfg_attr(feature = "openapi", schema(value_type = Option<String>))]
         pub winner: Option<Colour>,
+        /// How it ended.
         #[cfg_attr(feature = "openapi", schema(value_type = String))]
         pub reason: Reason,
         /// The rating before and after, if the match changed it.

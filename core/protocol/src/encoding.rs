@@ -2,13 +2,17 @@
 
 use serde::{Serialize, de::DeserializeOwned};
 
+/// Why bytes were refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Malformed {
+    /// There are more than the limit allows.
     #[error("it is larger than the limit")]
     Oversized,
+    /// They are no value of the expected type.
     #[error("it cannot be decoded")]
     Undecodable,
+    /// They are a value, but not its one encoding.
     #[error("it is not in canonical form")]
     NotCanonical,
 }

@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 
 use crate::encoding::encode;
 
+/// Text that is no key, hash or id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected 64 hexadecimal digits")]
 pub struct BadHex;
@@ -108,6 +109,7 @@ impl Nonce {
 pub struct Identity(SigningKey);
 
 impl Identity {
+    /// Any 32 bytes make a key.
     pub fn from_secret(secret: [u8; 32]) -> Self {
         Self(SigningKey::from_bytes(&secret))
     }
@@ -118,18 +120,22 @@ impl Identity {
         from_hex(text.trim_start_matches('\u{feff}').trim()).map(Self::from_secret)
     }
 
+    /// The secret in hexadecimal, as one line.
     pub fn to_file(&self) -> String {
         HEXLOWER.encode(&self.secret()) + "\n"
     }
 
+    /// The bytes that [`Identity::from_secret`] takes.
     pub fn secret(&self) -> [u8; 32] {
         self.0.to_bytes()
     }
 
+    /// The public half.
     pub fn key(&self) -> PlayerKey {
         PlayerKey(self.0.verifying_key().to_bytes())
     }
 
+    /// Signs a body under its kind's label.
     pub fn sign<T: Signable>(&self, scope: T::Scope, body: T) -> Signed<T> {
         let bytes = body.covered_bytes(scope);
         let signature =
@@ -140,10 +146,12 @@ impl Identity {
 
 /// Something that is signed under a label of its own, so that it cannot pass for another kind.
 pub trait Signable: Serialize {
+    /// Unique to this kind and this version of it.
     const LABEL: &'static str;
     /// What else the signature is bound to: the game, for all that follows a header.
     type Scope: Serialize;
 
+    /// The bytes that are signed and hashed.
     fn covered_bytes(&self, scope: Self::Scope) -> Vec<u8> {
         encode(&(Self::LABEL, scope, self))
     }
@@ -157,11 +165,13 @@ pub trait Signable: Serialize {
 /// A body and a signature that nobody has checked yet.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Signed<T> {
+    /// What was signed.
     pub body: T,
     signature: Signature,
 }
 
 impl<T: Signable> Signed<T> {
+    /// Whether that key signed this body, within that scope.
     pub fn is_by(&self, key: PlayerKey, scope: T::Scope) -> bool {
         let bytes = self.body.covered_bytes(scope);
         if IS_MOCKED {

@@ -2,6 +2,7 @@
 //!
 //! Nothing here does I/O or reads a clock. A [`Node`] is handed messages, commands and the time,
 //! and answers with [`Effect`]s for its driver to carry out in order.
+#![warn(missing_docs)]
 
 pub mod api;
 mod chat;

@@ -8,10 +8,13 @@ use unicode_general_category::{GeneralCategory, get_general_category};
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
+/// Why text is no [`Name`] or [`ChatText`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadText {
+    /// Nothing visible is in it.
     #[error("it is empty")]
     Empty,
+    /// It has more than this many characters.
     #[error("it is longer than {0} characters")]
     TooLong(usize),
 }
@@ -81,6 +84,7 @@ impl Name {
         caseless::default_caseless_match_str(self.as_str(), other.as_str())
     }
 
+    /// Cleaned, and so safe to show.
     pub fn as_str(&self) -> &str {
         &self.0.shown
     }

@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 pub struct Time(pub u64);
 
 impl Time {
+    /// The span from an earlier time. It is zero if that time is later.
     pub fn since(self, earlier: Self) -> Duration {
         Duration::from_millis(self.0.saturating_sub(earlier.0))
     }
 
+    /// The time that long ago.
     pub fn before(self, span: Duration) -> Self {
         Self(self.0.saturating_sub(millis(span).into()))
     }

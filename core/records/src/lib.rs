@@ -1,4 +1,5 @@
 //! Other programs' files, to and from one game tree. `docs/files.md` lists the formats and their quirks.
+#![warn(missing_docs)]
 
 mod diagram;
 mod position;

@@ -5,21 +5,29 @@ use crate::{NodeId, Record};
 /// The first stone that decided a game. A record may play on after it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct End {
+    /// The side that made five, or whose opponent made a forbidden move.
     pub winner: Colour,
+    /// Which of those it was.
     pub verdict: Verdict,
+    /// The stones that make it so.
     pub stones: Vec<Point>,
 }
 
 /// What the rules make of a line of play. In a record, a forbidden move is played, and loses.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
+    /// The stones, set-up ones included.
     pub board: Board,
+    /// The stones played and the passes, in order.
     pub moves: Vec<Move>,
+    /// The colour of the next stone.
     pub to_move: Colour,
+    /// What decided the game, if anything has.
     pub end: Option<End>,
 }
 
 impl Record {
+    /// The position after a node.
     pub fn position(&self, node: NodeId) -> Position {
         self.replay(self.path_to(node))
     }

@@ -7,18 +7,26 @@ const MAX_WARNINGS: usize = 10;
 /// What a file says of a game.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Info {
+    /// Nothing if the file does not say.
     pub rule: Option<Rule>,
+    /// Black's name. Like the other texts, it may be empty.
     pub black: String,
+    /// White's name.
     pub white: String,
+    /// The tournament or occasion.
     pub event: String,
+    /// As the file writes it.
     pub date: String,
     /// As claimed. Most games end by resignation, which the moves do not show.
     pub score: Option<Score>,
 }
 
+/// A game's result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Score {
+    /// That colour won.
     Win(Colour),
+    /// Neither did.
     Draw,
 }
 
@@ -26,30 +34,40 @@ pub enum Score {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("move {number} {fault}; the game is kept up to there")]
 pub struct Warning {
+    /// Its number in its line, from 1.
     pub number: usize,
+    /// What is wrong with it.
     pub fault: Fault,
 }
 
+/// What is wrong with a move in a file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Fault {
+    /// This text is no move.
     #[error("({0:?}) is corrupt")]
     Corrupt(String),
+    /// A stone is already there.
     #[error("({0}) is on an occupied point")]
     Occupied(Point),
+    /// The board has no such point.
     #[error("({0}) is off the board")]
     OffBoard(Point),
 }
 
+/// A node of the [`Record`] that gave it out. It stays the same through every edit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NodeId(u32);
 
 /// All that a node may have besides a move.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Notes {
+    /// Free text.
     pub comment: String,
+    /// Marks on the board.
     pub labels: Vec<(Point, String)>,
     /// Stones put down or taken off before the move.
     pub setup: Vec<(Point, Option<Colour>)>,
+    /// Who is to move, where the moves do not imply it.
     pub to_move: Option<Colour>,
 }
 
@@ -67,19 +85,25 @@ struct Node {
 /// A game with its variations. The first child of each node continues the main line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
+    /// The board's.
     pub size: Size,
+    /// Who played, when and how it ended.
     pub info: Info,
+    /// The first few faults that reading met.
     pub warnings: Vec<Warning>,
     nodes: Vec<Node>,
 }
 
 impl Record {
+    /// The node before the first move, which every record has.
     pub const ROOT: NodeId = NodeId(0);
 
+    /// An empty board.
     pub fn new(size: Size, info: Info) -> Self {
         Self { size, info, warnings: Vec::new(), nodes: vec![Node::default()] }
     }
 
+    /// A game's moves as the main line, under its rule.
     pub fn of_game(game: &Game, info: Info) -> Self {
         let mut record =
             Self::new(game.setup().size, Info { rule: Some(game.setup().rule), ..info });
@@ -87,26 +111,32 @@ impl Record {
         record
     }
 
+    /// Freestyle, unless the file names another.
     pub fn rule(&self) -> Rule {
         self.info.rule.unwrap_or_default()
     }
 
+    /// A node's move and its colour. The root has none, nor does a node that only sets stones up.
     pub fn step(&self, node: NodeId) -> Option<(Colour, Move)> {
         self.node(node).step
     }
 
+    /// A node's notes, if it was ever given any.
     pub fn notes(&self, node: NodeId) -> Option<&Notes> {
         self.node(node).notes.as_deref()
     }
 
+    /// A node's notes, which start empty.
     pub fn notes_mut(&mut self, node: NodeId) -> &mut Notes {
         self.nodes[node.0 as usize].notes.get_or_insert_default()
     }
 
+    /// Only the root has none.
     pub fn parent(&self, node: NodeId) -> Option<NodeId> {
         (node != Self::ROOT).then(|| NodeId(self.node(node).parent))
     }
 
+    /// The main line first, then the variations.
     pub fn children(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         let some = |index: u32| (index != 0).then_some(NodeId(index));
         std::iter::successors(some(self.node(node).first_child), move |&child| {

@@ -4,11 +4,14 @@ use wuzi_rules::{Colour, Move, Point};
 
 use crate::{NodeId, Record, Score};
 
+/// Why a format cannot hold a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum WriteError {
+    /// It has set-up stones, or two moves in a row by one side.
     #[error("that format holds only alternating moves, and this game has set-up stones: use SGF")]
     NotAlternating,
+    /// It has a pass.
     #[error("that format has no way to write a pass: use SGF")]
     Pass,
 }

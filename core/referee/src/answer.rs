@@ -7,6 +7,7 @@ use wuzi_protocol::{Hash, api::MatchState};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Appeal {
+    /// Nothing: all is well.
     #[default]
     None,
     /// The opponent is thinking long: time their turn.
@@ -19,6 +20,7 @@ pub enum Appeal {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct MatchAnswer {
+    /// All that 0.1.0 knows of.
     #[serde(flatten)]
     pub state: MatchState,
     /// A server of version 0.1.0 gives none.
@@ -46,6 +48,7 @@ pub struct WitnessedTurn {
     /// The hash of the entry before it.
     #[cfg_attr(feature = "openapi", schema(value_type = String))]
     pub after: Hash,
+    /// How long it has lasted.
     pub spent_ms: u64,
 }
 

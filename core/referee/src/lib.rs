@@ -1,7 +1,9 @@
 //! Both ends of a match that a server paired: the [`Referee`] there, and each player's [`Reporter`].
 //!
 //! Nothing here does I/O or reads a clock. It serves this workspace alone, and is no public API.
-#![doc(hidden)]
+// Hidden from rustdoc alone, or the lint below would skip the whole crate.
+#![cfg_attr(doc, doc(hidden))]
+#![warn(missing_docs)]
 
 mod answer;
 mod notes;

@@ -31,15 +31,18 @@ const LAPSE_AFTER: Duration = Duration::from_secs(30 * 60);
 /// What the server knows of both players. All times are its [`crate::Uptime`].
 #[derive(Clone, Copy, Debug)]
 pub struct Attendance {
+    /// The time of the request in hand.
     pub now: Time,
     /// Of the process that is asking.
     pub up_since: Time,
+    /// By seat.
     pub seats: [Heard; 2],
 }
 
 /// A player's last request about the match, before the one in hand.
 #[derive(Clone, Copy, Debug)]
 pub struct Heard {
+    /// When it came.
     pub at: Time,
     /// Since when the process that took it has been up, if it is. If none is known to have taken
     /// one, this is for every process at once.
@@ -49,6 +52,7 @@ pub struct Heard {
 /// A match has been decided. Its `ruling` is to be signed and given to [`Referee::record`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
+    /// Who won, and why.
     pub ruling: Ruling,
     /// The opponent never took part, so this player goes back to their place in the queue.
     pub requeue: Option<Seat>,
@@ -64,7 +68,9 @@ pub fn is_worth_hearing(is_listening: bool, last_heard_at: Time, now: Time) -> b
 /// A match's state on the server. It is stored after each step, and loaded for the next.
 #[derive(Clone, Debug)]
 pub struct Referee {
+    /// The union of both players' uploads.
     pub log: Log,
+    /// What has been seen of the players.
     pub notes: Notes,
     /// Grows whenever the players have something to learn.
     pub revision: u64,
@@ -104,6 +110,7 @@ impl Referee {
         self.notes.is_supervised
     }
 
+    /// Whether both players have been silent for so long that they may queue again.
     pub fn is_dormant(&self) -> bool {
         self.notes.is_dormant
     }

@@ -12,9 +12,13 @@ const LONG_THOUGHT: Duration = Duration::from_secs(30);
 /// A server's answer to a poll, with its log verified.
 #[derive(Clone, Copy)]
 pub struct Bulletin<'a> {
+    /// All that the server holds of the log.
     pub items: &'a [Item],
+    /// The server wants each new item uploaded.
     pub wants_log: bool,
+    /// The server has decided the match.
     pub is_ruled: bool,
+    /// What the server has seen, if it says.
     pub witness: Option<Witness>,
 }
 
@@ -47,6 +51,7 @@ impl Reporter {
         is_due.then(|| self.sent.insert((log.items().len(), appeal)).1)
     }
 
+    /// Passes the server's answer on to the node, and notes what must be uploaded again.
     pub fn hear(&mut self, node: &mut Node, game: GameId, bulletin: Bulletin, now: Time) {
         let Bulletin { items, wants_log, is_ruled, witness } = bulletin;
         self.wants_log = wants_log;

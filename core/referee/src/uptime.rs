@@ -13,7 +13,9 @@ const LONGEST_DOWNTIME: Duration = Duration::from_secs(60 * 60);
 /// The last heartbeat of any process, as the database holds it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Beat {
+    /// By the server's own time.
     pub time: Time,
+    /// By the wall clock of the process that made it.
     pub wall: Time,
 }
 
@@ -33,6 +35,7 @@ impl Uptime {
         Self { time, read_at: monotonic, up_since: time }
     }
 
+    /// The shared time. It soon stands still if no heartbeat is stored.
     pub fn now(&self, monotonic: Duration) -> Time {
         self.time + monotonic.saturating_sub(self.read_at).min(OUTAGE)
     }

@@ -8,14 +8,18 @@ use crate::{Point, Size};
 pub const DIRECTIONS: [(i8, i8); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
 const MAX_LINES: usize = 2 * Size::MAX.get() as usize - 1;
 
+/// A stone's colour. Who holds it can change in an opening: see [`Seat`](crate::Seat).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Colour {
+    /// The first stone's.
     Black,
+    /// The second stone's.
     White,
 }
 
 impl Colour {
+    /// The opposing colour.
     pub fn other(self) -> Self {
         match self {
             Self::Black => Self::White,
@@ -33,6 +37,7 @@ impl fmt::Display for Colour {
     }
 }
 
+/// Stones on a square grid, under no rule and in no order.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     size: Size,
@@ -74,10 +79,12 @@ impl Line {
 }
 
 impl Board {
+    /// An empty board.
     pub fn new(size: Size) -> Self {
         Self { size, lines: [[[0; MAX_LINES]; 4]; 2] }
     }
 
+    /// Its number of lines.
     pub fn size(&self) -> Size {
         self.size
     }
@@ -106,10 +113,12 @@ impl Board {
         }
     }
 
+    /// In the order of [`Size::points`].
     pub fn empty_points(&self) -> impl Iterator<Item = Point> {
         self.size.points().filter(|&point| self.get(point).is_none())
     }
 
+    /// In the order of [`Size::points`].
     pub fn stones(&self) -> impl Iterator<Item = (Point, Colour)> {
         self.size.points().filter_map(|point| Some((point, self.get(point)?)))
     }

@@ -8,13 +8,19 @@ use crate::Seat;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TimeControl {
+    /// No clock.
     #[default]
     None,
+    /// A total for the game, which each move adds to.
     Fischer {
+        /// What each player starts with.
         base_seconds: u32,
+        /// What each move earns.
         increment_seconds: u32,
     },
+    /// The same limit for every move, with nothing carried over.
     PerMove {
+        /// That limit.
         seconds: u32,
     },
 }
@@ -47,6 +53,7 @@ impl fmt::Display for TimeControl {
     }
 }
 
+/// Text that is no valid [`TimeControl`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a clock is none, MINUTES+SECONDS (5+3) or SECONDS/move (30/move), from 1 s to a day")]
 pub struct BadTimeControl;
@@ -79,6 +86,7 @@ pub struct Clocks {
 }
 
 impl Clocks {
+    /// Both as they are before the first move.
     pub fn new(control: TimeControl) -> Self {
         let seconds = match control {
             TimeControl::None => 0,
@@ -88,6 +96,7 @@ impl Clocks {
         Self { control, left: [Duration::from_secs(seconds.into()); 2] }
     }
 
+    /// The pace that they keep.
     pub fn control(&self) -> TimeControl {
         self.control
     }
@@ -97,6 +106,7 @@ impl Clocks {
         (self.control != TimeControl::None).then(|| self.left[seat])
     }
 
+    /// Whether a turn that long uses up all that the seat has.
     pub fn runs_out(&self, seat: Seat, spent: Duration) -> bool {
         self.left(seat).is_some_and(|left| spent >= left)
     }

@@ -13,13 +13,17 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Seat {
+    /// Opens the game, and is Black unless the opening swaps.
     First,
+    /// The other.
     Second,
 }
 
 impl Seat {
+    /// In order.
     pub const BOTH: [Self; 2] = [Self::First, Self::Second];
 
+    /// The opposing seat.
     pub fn other(self) -> Self {
         match self {
             Self::First => Self::Second,
@@ -46,12 +50,16 @@ impl<T> std::ops::IndexMut<Seat> for [T; 2] {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Move {
+    /// A stone of the colour to move.
     Place(Point),
+    /// No stone.
     Pass,
+    /// A step of an opening that places no stone.
     Choose(Choice),
 }
 
 impl Move {
+    /// Where it puts a stone, if it does.
     pub fn point(self) -> Option<Point> {
         match self {
             Self::Place(point) => Some(point),
@@ -70,26 +78,37 @@ impl fmt::Display for Move {
     }
 }
 
+/// Why the rules do not allow an action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
+    /// The board has no such point.
     #[error("{0} is off the board")]
     OffBoard(Point),
+    /// A stone is already there.
     #[error("{0} is occupied")]
     Occupied(Point),
+    /// The setup allows no pass while a stone can be placed.
     #[error("this game's terms allow no passing")]
     PassingOff,
+    /// The game has ended.
     #[error("the game is over")]
     GameOver,
+    /// Fewer moves than that were made after the opening.
     #[error("there are not that many moves to take back")]
     NothingToUndo,
+    /// Renju forbids Black that point.
     #[error("{0} is forbidden to Black: it makes {1}")]
     Forbidden(Point, Foul),
+    /// It is a pass in the opening, or in Renju's first three moves.
     #[error("nobody may pass in the opening")]
     EarlyPass,
+    /// The opening allows no stone there.
     #[error("the opening rule allows no stone on {0}")]
     OutsideZone(Point),
+    /// That offer gives the same shape as an earlier one.
     #[error("{0} is the same as an earlier offer, turned or mirrored")]
     Symmetrical(Point),
+    /// It is not the kind of action that [`Game::step`] asks for.
     #[error("the opening rule asks for something else now")]
     WrongStep,
 }
@@ -99,13 +118,18 @@ pub enum Refusal {
 pub enum Ending {
     /// `stones` holds every winning row through the last stone.
     Five {
+        /// Whose row it is.
         winner: Colour,
+        /// The stones to highlight.
         stones: Vec<Point>,
     },
+    /// No point is left: a draw.
     FullBoard,
+    /// Both passed in turn: a draw.
     TwoPasses,
 }
 
+/// A game under one [`Setup`], which only ever holds legal moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game {
     setup: Setup,
@@ -121,6 +145,7 @@ pub struct Game {
 }
 
 impl Game {
+    /// An empty board, with the first seat to act.
     pub fn new(setup: Setup) -> Self {
         Self {
             setup,
@@ -135,10 +160,12 @@ impl Game {
         }
     }
 
+    /// What it is played under.
     pub fn setup(&self) -> Setup {
         self.setup
     }
 
+    /// The stones.
     pub fn board(&self) -> &Board {
         &self.board
     }
@@ -153,10 +180,12 @@ impl Game {
         self.opening_moves
     }
 
+    /// Nothing while the game goes on.
     pub fn ending(&self) -> Option<&Ending> {
         self.ending.as_ref()
     }
 
+    /// What the seat to act must do.
     pub fn step(&self) -> Step {
         self.script.first().map_or(Step::Play, |(_, step)| *step)
     }
@@ -171,14 +200,17 @@ impl Game {
         if self.moves.len().is_multiple_of(2) { Colour::Black } else { Colour::White }
     }
 
+    /// Whose turn it is. In an opening, one seat may have several in a row.
     pub fn seat_to_act(&self) -> Seat {
         self.seat_of(self.script.first().map_or(self.colour_to_move(), |(colour, _)| *colour))
     }
 
+    /// The colour that a seat holds now.
     pub fn colour_of(&self, seat: Seat) -> Colour {
         if seat == self.black { Colour::Black } else { Colour::White }
     }
 
+    /// The seat that holds a colour now.
     pub fn seat_of(&self, colour: Colour) -> Seat {
         if colour == Colour::Black { self.black } else { self.black.other() }
     }
@@ -201,6 +233,7 @@ impl Game {
         }
     }
 
+    /// Whether [`Game::play`] would take this move.
     pub fn check(&self, action: Move) -> Result<(), Refusal> {
         if self.ending.is_some() {
             return Err(Refusal::GameOver);

@@ -11,17 +11,23 @@ const NEAR_BITS: u64 = 0x1ff << *NEAR.start();
 /// Why Renju forbids Black a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum Foul {
+    /// Six or more in a row.
     #[error("an overline")]
     Overline,
+    /// Two fours, even in one line.
     #[error("a double four")]
     DoubleFour,
+    /// Two threes that can each become a straight four.
     #[error("a double three")]
     DoubleThree,
 }
 
+/// What a stone decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
+    /// It wins.
     Five,
+    /// Renju does not allow it.
     Forbidden(Foul),
 }
 
@@ -38,6 +44,7 @@ impl Rule {
         }
     }
 
+    /// Where Black may not play. There is no such point except in Renju.
     pub fn forbidden_points(self, board: &Board) -> Vec<Point> {
         let is_forbidden = |&point: &Point| {
             matches!(self.judge(board, point, Colour::Black), Some(Verdict::Forbidden(_)))

@@ -1,5 +1,6 @@
 //! The rules of Gomoku, pure and deterministic: a state and an action give a new state or a named
 //! [`Refusal`]. Nothing here knows of players' keys, files, networks or the time of day.
+#![warn(missing_docs)]
 
 mod board;
 mod clock;

@@ -13,9 +13,13 @@ pub enum Opening {
     /// The first seat plays black, anywhere.
     #[default]
     Free,
+    /// The first stone in the centre, and the third outside the central 5×5.
     Pro,
+    /// One player places three stones, and the other takes a colour or adds two.
     Swap2,
+    /// Two chances to swap, and up to eight fifth moves for White to pick from.
     Soosyrv8,
+    /// A chance to swap after each of the first five stones, or ten fifth moves on offer.
     Taraguchi10,
 }
 
@@ -23,7 +27,9 @@ pub enum Opening {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Choice {
+    /// Leave the colours as they are.
     Keep,
+    /// Exchange colours. The stones stay.
     Swap,
     /// Swap2: add a white and a black stone, and leave the choice of colours to the opener.
     AddTwo,
@@ -31,6 +37,7 @@ pub enum Choice {
     OfferTen,
     /// Soosyrv-8: how many fifth moves Black must offer.
     Declare(u8),
+    /// Propose this point for the fifth stone.
     Offer(Point),
 }
 
@@ -39,10 +46,13 @@ pub enum Choice {
 pub enum Step {
     /// The opening is over.
     Play,
+    /// Place a stone in that zone.
     Place(Zone),
     /// Keep the colours, swap them, or make the third choice if there is one.
     Decide(Option<Choice>),
+    /// Say how many fifth moves Black must offer.
     Declare,
+    /// Propose a point for the fifth stone.
     Offer,
     /// Place the black stone on one of the points offered.
     Pick,
@@ -51,12 +61,16 @@ pub enum Step {
 /// Where a stone may go, by the side of a square around the centre.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Zone {
+    /// The whole board.
     Anywhere,
+    /// Inside the square.
     Within(u8),
+    /// Outside it.
     Outside(u8),
 }
 
 impl Zone {
+    /// Whether the zone has that point, on a board of that size.
     pub fn contains(self, point: Point, size: Size) -> bool {
         let centre = size.centre();
         let reach = point.column.abs_diff(centre.column).max(point.row.abs_diff(centre.row));
@@ -118,6 +132,7 @@ mod scripts {
 }
 
 impl Opening {
+    /// Every opening rule, the simplest first.
     pub const ALL: [Self; 5] =
         [Self::Free, Self::Pro, Self::Swap2, Self::Soosyrv8, Self::Taraguchi10];
 
@@ -155,6 +170,7 @@ impl fmt::Display for Opening {
     }
 }
 
+/// Text that names no [`Opening`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the openings are free, pro, swap2, soosyrv-8 and taraguchi-10")]
 pub struct UnknownOpening;

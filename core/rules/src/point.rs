@@ -7,11 +7,14 @@ use crate::Size;
 /// An intersection, counted from zero at the bottom left. It may lie off any given board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Point {
+    /// From the left: 0 is `a`.
     pub column: u8,
+    /// From the bottom: 0 is `1`.
     pub row: u8,
 }
 
 impl Point {
+    /// Both count from zero.
     pub const fn new(column: u8, row: u8) -> Self {
         Self { column, row }
     }
@@ -32,6 +35,7 @@ impl fmt::Display for Point {
     }
 }
 
+/// Text that names no [`Point`] on the largest board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a point is a column letter and a row number, such as h8")]
 pub struct BadPoint;

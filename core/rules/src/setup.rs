@@ -20,6 +20,7 @@ pub enum Rule {
 }
 
 impl Rule {
+    /// Every rule.
     pub const ALL: [Self; 4] = [Self::Freestyle, Self::Standard, Self::Renju, Self::Caro];
 }
 
@@ -34,6 +35,7 @@ impl fmt::Display for Rule {
     }
 }
 
+/// Text that names no [`Rule`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the rules are freestyle, standard, renju and caro")]
 pub struct UnknownRule;
@@ -55,21 +57,27 @@ impl FromStr for Rule {
 pub struct Size(u8);
 
 impl Size {
+    /// The smallest board.
     pub const MIN: Self = Self(9);
+    /// The largest board.
     pub const MAX: Self = Self(20);
 
+    /// The number of lines.
     pub const fn get(self) -> u8 {
         self.0
     }
 
+    /// The number of points.
     pub fn area(self) -> usize {
         usize::from(self.0).pow(2)
     }
 
+    /// Whether the point is on the board.
     pub fn contains(self, point: Point) -> bool {
         point.column < self.0 && point.row < self.0
     }
 
+    /// On an even board, the point above and to the right of the middle.
     pub fn centre(self) -> Point {
         Point::new(self.0 / 2, self.0 / 2)
     }
@@ -94,6 +102,7 @@ impl Default for Size {
     }
 }
 
+/// A number or text that is no [`Size`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a board has {} to {} lines", Size::MIN.0, Size::MAX.0)]
 pub struct BadSize;
@@ -123,9 +132,13 @@ impl FromStr for Size {
 /// All that decides which moves are legal and which win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Setup {
+    /// What wins.
     pub rule: Rule,
+    /// The board's size.
     pub size: Size,
+    /// How the first stones are placed.
     pub opening: Opening,
+    /// Whether a player may pass.
     pub passing: bool,
 }
 

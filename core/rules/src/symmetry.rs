@@ -29,8 +29,11 @@ pub(crate) fn shape(stones: &[(Point, Colour)]) -> Vec<(Offset, Colour)> {
 pub struct NamedOpening {
     /// The second stone is beside the first, as opposed to diagonal to it.
     pub is_direct: bool,
+    /// From 1 to 13, among the direct openings or the indirect.
     pub number: u8,
+    /// Its name in simplified Chinese.
     pub chinese: &'static str,
+    /// Its Japanese name, in Latin letters.
     pub romaji: &'static str,
 }
 
@@ -68,6 +71,7 @@ const INDIRECT: [(Offset, &str, &str); 13] = [
 ];
 
 impl NamedOpening {
+    /// The opening that these stones make, however it is turned or mirrored.
     pub fn of(first_stones: [Point; 3], size: Size) -> Option<Self> {
         let offset = |at: Point| {
             let centre = size.centre();

@@ -1,6 +1,7 @@
 //! Replaying, editing and reviewing a game tree, with no I/O and no clock. It serves this workspace
 //! alone, and is no public API.
-#![doc(hidden)]
+// Hidden from rustdoc alone, or the lint below would skip the whole crate.
+#![cfg_attr(doc, doc(hidden))]
 #![warn(missing_docs)]
 
 mod history;

@@ -14,14 +14,17 @@ const NODES_BETWEEN_CHECKS: u64 = 256;
 pub struct Limits {
     /// Positions that the first thread may visit.
     pub nodes: Option<u64>,
+    /// How long it may run.
     pub time: Option<Duration>,
 }
 
 impl Limits {
+    /// A limit that gives the same result on every machine.
     pub const fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), time: None }
     }
 
+    /// A limit by the clock alone.
     pub const fn time(time: Duration) -> Self {
         Self { nodes: None, time: Some(time) }
     }
@@ -39,10 +42,12 @@ impl Limits {
 pub struct Stop(Arc<AtomicBool>);
 
 impl Stop {
+    /// Ends every search that was given this signal. It cannot be lowered again.
     pub fn raise(&self) {
         self.0.store(true, Relaxed);
     }
 
+    /// Whether any clone has been raised.
     pub fn is_raised(&self) -> bool {
         self.0.load(Relaxed)
     }

@@ -3,6 +3,7 @@ use serde::{Deserialize, Serialize};
 /// The search's numbers, which the tuner adjusts during self-play. Margins are scores, costs and
 /// reductions are plies, and gaps are logits below the most promising move.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "only the tuner sees inside")]
 pub struct Tuning {
     pub razor_margin: f32,
     pub razor_growth: f32,

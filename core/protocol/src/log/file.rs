@@ -12,22 +12,46 @@ const MAX_ITEM_BYTES: usize = 2048;
 /// More than a log at all of its limits.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
 
+/// Why bytes are no valid log. Items are numbered from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FileError {
+    /// The magic is missing.
     #[error("it does not start as a Wuzi game log does")]
     NotALog,
+    /// It has this format version, which is unknown here.
     #[error("its format version is {0}, and this Wuzi reads version {VERSION}: it needs an update")]
     Version(u16),
+    /// It is larger than [`MAX_FILE_BYTES`].
     #[error("it is larger than any game log (the limit is 1 MiB)")]
     TooLarge,
     /// The first `whole` bytes hold whole items.
     #[error("item {number} is cut short")]
-    Cut { number: usize, whole: usize },
+    Cut {
+        /// The item that the file ends in.
+        number: usize,
+        /// Where that item starts.
+        whole: usize,
+    },
+    /// An item cannot be decoded.
     #[error("item {number} is damaged: {fault}")]
-    Malformed { number: usize, fault: Malformed },
+    Malformed {
+        /// Which.
+        number: usize,
+        /// What is wrong with its bytes.
+        fault: Malformed,
+    },
+    /// An item breaks the rules of a log.
     #[error("item {number} ({item}) is invalid: {fault}")]
-    Invalid { number: usize, item: String, fault: Invalid },
+    Invalid {
+        /// Which.
+        number: usize,
+        /// What it is, in words.
+        item: String,
+        /// Which rule.
+        fault: Invalid,
+    },
+    /// It has no signed header.
     #[error("it holds no header")]
     NoHeader,
 }
@@ -37,11 +61,13 @@ pub fn preamble() -> Vec<u8> {
     [&MAGIC[..], &VERSION.to_le_bytes()].concat()
 }
 
+/// What appending an item adds to a file.
 pub fn record(item: &Item) -> Vec<u8> {
     let body = encode(item);
     [&(body.len() as u16).to_le_bytes()[..], &body].concat()
 }
 
+/// A whole file.
 pub fn write(log: &Log) -> Vec<u8> {
     preamble().into_iter().chain(log.items().iter().flat_map(record)).collect()
 }

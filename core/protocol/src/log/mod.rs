@@ -28,34 +28,49 @@ const MAX_STATEMENTS: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Invalid {
+    /// The rules refuse its move.
     #[error("illegal move: {0}")]
     Illegal(#[from] Refusal),
+    /// The waiting player signed it.
     #[error("out of turn: it is signed by the waiting player")]
     OutOfTurn,
+    /// Nobody who could have made it signed it.
     #[error("bad signature")]
     BadSignature,
+    /// It follows an item that the log does not hold yet.
     #[error("gap: the item that it follows is missing")]
     Gap,
+    /// Its number is not one more than the last entry's.
     #[error("its sequence number is wrong")]
     WrongNumber,
+    /// It is another game's header.
     #[error("it belongs to another game")]
     OtherGame,
+    /// No game can have this header.
     #[error("the header's terms, seats or pairing are impossible")]
     BadHeader,
+    /// Its consent is for another position, or by another key.
     #[error("its consent is stale or not the opponent's")]
     BadConsent,
+    /// It is a takeback, which the terms forbid.
     #[error("this game's terms allow no takebacks")]
     TakebacksOff,
+    /// It restarts a game that a server paired.
     #[error("a game that a server paired cannot be restarted")]
     RestartOff,
+    /// It took longer than its writer had left, and is no flag.
     #[error("its writer's time had run out")]
     OutOfTime,
+    /// It is a flag, though its writer had time left.
     #[error("it flags a clock that has not run out")]
     EarlyFlag,
+    /// It seals something other than the opponent's final entry.
     #[error("it seals something other than the opponent's final entry")]
     BadSeal,
+    /// It is a claim by the player to act, or in a finished game.
     #[error("only the waiting player of an unfinished game can claim")]
     BadClaim,
+    /// The log has no room for it.
     #[error("the log has reached its size limit")]
     TooManyItems,
 }
@@ -103,22 +118,27 @@ impl Log {
         })
     }
 
+    /// The hash of its header.
     pub fn id(&self) -> GameId {
         self.id
     }
 
+    /// What the players signed up to.
     pub fn header(&self) -> &Header {
         &self.header
     }
 
+    /// In the order that they were taken in.
     pub fn items(&self) -> &[Item] {
         &self.items
     }
 
+    /// How the game stands after the entries of [`Log::line`].
     pub fn position(&self) -> &GameState {
         &self.position
     }
 
+    /// Whether that seat has signed the header.
     pub fn is_signed_by(&self, seat: Seat) -> bool {
         self.signed_header[seat]
     }
@@ -133,6 +153,7 @@ impl Log {
         self.signed_header.contains(&true)
     }
 
+    /// Whether that seat has written any entry.
     pub fn has_written(&self, seat: Seat) -> bool {
         self.entries.values().any(|written| written.writer == seat)
     }

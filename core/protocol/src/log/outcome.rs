@@ -11,11 +11,17 @@ use super::{Claim, Log, StatementKind};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
+    /// A winning row.
     Five,
+    /// No point is left: a draw.
     FullBoard,
+    /// Both passed in turn: a draw.
     TwoPasses,
+    /// A draw that both agreed to.
     Agreement,
+    /// The loser's time ran out.
     Time,
+    /// The loser gave up, or both did.
     Resignation,
     /// The loser signed two different entries for one turn.
     Fork,
@@ -23,7 +29,9 @@ pub enum Reason {
     Abandoned,
     /// A claim was answered by playing on.
     Disputed,
+    /// It ended before a player had moved, with no result.
     Aborted,
+    /// Both agreed to start again, with no result.
     Restarted,
 }
 
@@ -52,9 +60,12 @@ impl fmt::Display for Reason {
     }
 }
 
+/// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outcome {
+    /// Nobody, for a draw or no result.
     pub winner: Option<Seat>,
+    /// What ended it.
     pub reason: Reason,
     /// Whether the log proves it to a stranger.
     pub certified: bool,
@@ -91,6 +102,7 @@ impl Log {
         self.followed_by.contains_key(&self.position.head)
     }
 
+    /// Whether the log holds such a statement by that seat.
     pub fn has_stated(&self, seat: Seat, kind: StatementKind) -> bool {
         self.statements.iter().any(|held| held.seat == seat && held.kind == kind)
     }

@@ -6,7 +6,9 @@ use crate::{Hash, time::span};
 /// The state of a game after some entry.
 #[derive(Clone, Debug, PartialEq)]
 pub struct GameState {
+    /// The board, and whose turn it is.
     pub game: Game,
+    /// As they stood when this turn began.
     pub clocks: Clocks,
     /// The number of entries so far.
     pub seq: u32,
@@ -14,6 +16,7 @@ pub struct GameState {
     pub head: Hash,
     /// The winner, if any, and the reason, once an entry has ended the game.
     pub end: Option<(Option<Seat>, Reason)>,
+    /// Who wrote the last entry.
     pub last_writer: Option<Seat>,
     takebacks: bool,
     is_paired: bool,

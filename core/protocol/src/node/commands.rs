@@ -8,39 +8,56 @@ use crate::{
     wire::Message,
 };
 
+/// What a player asks of their [`Node`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Command {
+    /// Takes another nickname. Games in progress keep the old one.
     Rename(Name),
+    /// Enters the hall, or leaves it and all but one's opponents.
     SetInHall(bool),
+    /// Blocks a player, or lifts the block.
     SetBlocked(PlayerKey, bool),
     /// `seat` is the challenger's.
     Challenge {
+        /// Whom to ask.
         peer: PlayerKey,
+        /// The terms to offer.
         terms: Terms,
+        /// The seat to take.
         seat: Seat,
     },
+    /// Waits in a room for anyone to join.
     OpenRoom {
+        /// The terms to offer.
         terms: Terms,
+        /// The seat to take.
         seat: Seat,
     },
+    /// Enters the room of this host.
     JoinRoom(PlayerKey),
+    /// Waits for anyone who seeks the same terms.
     Seek(Terms),
     /// Asks for a new game after a finished one, with the seats swapped.
     Rematch(GameId),
     /// Withdraws the request, the search or the room.
     Withdraw,
+    /// Accepts this player's request.
     Accept(PlayerKey),
+    /// Turns this player's request down.
     Decline(PlayerKey),
     /// Watches the game that this player is in.
     Watch(PlayerKey),
+    /// Acts in one of the player's own games.
     Act(GameId, Act),
+    /// Writes in the chat of a game that is played or watched.
     Say(GameId, ChatText),
     /// Gets up from a finished or watched game.
     Leave(GameId),
 }
 
 impl Node {
+    /// Carries out a command, or says why not.
     pub fn command(&mut self, command: Command, now: Time) -> Result<(), Denied> {
         self.now = now;
         let result = self.carry_out(command);

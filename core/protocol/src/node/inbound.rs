@@ -9,6 +9,7 @@ use crate::{
 };
 
 impl Node {
+    /// Takes a message. One from a peer who is not [connected](Node::connected) is ignored.
     pub fn receive(&mut self, peer: PlayerKey, message: Message, now: Time) {
         self.now = now;
         let Some(health) = self.links.get_mut(&peer) else { return };

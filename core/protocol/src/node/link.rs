@@ -4,15 +4,21 @@ use std::time::Duration;
 
 use crate::{Time, wire::Message};
 
+/// How a link runs. The better compares greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Path {
+    /// Through a server's relay.
     Relayed,
+    /// From one machine to the other.
     Direct,
 }
 
+/// A link that is up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Link {
+    /// How it runs.
     pub path: Path,
+    /// Once a heartbeat has been answered.
     pub round_trip: Option<Duration>,
 }
 

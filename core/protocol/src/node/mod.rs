@@ -34,10 +34,13 @@ use crate::{
 /// How long a finished game waits for an opponent who has not confirmed holding it.
 const SETTLE_PATIENCE: Duration = Duration::from_secs(3 * 24 * 60 * 60);
 
+/// How a node appears to others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
+    /// Someone chooses the moves.
     #[default]
     Person,
+    /// A program chooses them, and others are told so.
     Bot,
     /// Looks into the hall without appearing in it.
     Observer,
@@ -45,10 +48,15 @@ pub enum Role {
 
 /// Who a node is.
 pub struct Profile {
+    /// The key that signs for it.
     pub identity: Identity,
+    /// Its nickname.
     pub name: Name,
+    /// How it appears.
     pub role: Role,
+    /// Whether it starts in the hall, as opposed to invisible.
     pub in_hall: bool,
+    /// Players whom it does not speak to, except to finish a game.
     pub blocked: BTreeSet<PlayerKey>,
 }
 
@@ -66,6 +74,7 @@ struct Seated {
     chat: GameChat,
 }
 
+/// One player's side of the protocol. After each call, carry out its [effects](Node::next_effect).
 pub struct Node {
     identity: Identity,
     key: PlayerKey,
@@ -168,6 +177,7 @@ impl Node {
         self.advance();
     }
 
+    /// A link has gone down.
     pub fn disconnected(&mut self, peer: PlayerKey, now: Time) {
         self.now = now;
         self.forget(peer);
@@ -201,6 +211,7 @@ impl Node {
         }
     }
 
+    /// When [`Node::tick`] is next due.
     pub fn deadline(&self) -> Option<Time> {
         let in_game = self.companions();
         let pace = |peer| Pace::of(in_game.contains(peer));
@@ -208,6 +219,7 @@ impl Node {
         links.chain(self.game_deadline()).min()
     }
 
+    /// The oldest effect that has yet to be carried out.
     pub fn next_effect(&mut self) -> Option<Effect> {
         self.out.0.pop_front()
     }
@@ -234,6 +246,7 @@ impl Node {
                 || self.tables.iter().any(keeps_link))
     }
 
+    /// The log of a game that is in memory, played or watched.
     pub fn log(&self, game: GameId) -> Option<&Log> {
         let watched = self.watch.as_ref().and_then(|watch| watch.log.as_ref());
         self.tables.iter().map(|table| table.game.log()).chain(watched).find(|log| log.id() == game)

@@ -12,8 +12,11 @@ use crate::{
 /// A game whose server must be kept informed.
 #[derive(Clone, Copy, Debug)]
 pub struct AwaitingRuling {
+    /// The game.
     pub id: GameId,
+    /// The key of the server that paired it.
     pub server: PlayerKey,
+    /// The other player.
     pub opponent: PlayerKey,
     /// When to ask the server to pass items on and keep the clocks, if nothing changes.
     pub needs_referee_at: Option<Time>,
@@ -79,6 +82,7 @@ impl Node {
         self.tables[self.table(game)?].game.waiting_since()
     }
 
+    /// This player's games that a server paired and has not ruled on.
     pub fn awaiting_ruling(&self) -> Vec<AwaitingRuling> {
         let games =
             self.tables.iter().map(|table| &table.game).filter(|game| game.log().awaits_ruling());

@@ -9,11 +9,16 @@ use crate::{
     log::{Action, Claim, GameState, Header, Log, Outcome},
 };
 
+/// The hall as one player sees it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct HallView {
+    /// What others are told that this player is doing.
     pub status: Status,
+    /// When this player's search for a quick match began.
     pub seeking_since: Time,
+    /// Who is present, in order of key.
     pub peers: Vec<(PlayerKey, Presence)>,
+    /// The request that this player holds out, and to whom.
     pub asking: Option<(PlayerKey, Request)>,
     /// Requests that await this player's answer.
     pub requests: Vec<(PlayerKey, Request)>,
@@ -22,13 +27,17 @@ pub struct HallView {
 /// A game that both players have signed up to, played or watched here.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TableView {
+    /// The game's id.
     pub id: GameId,
+    /// Its terms and players.
     pub header: Header,
     /// Nothing for a spectator.
     pub seat: Option<Seat>,
+    /// How it stands.
     pub position: GameState,
     /// Each entry's writer and action; the first has sequence number 1.
     pub line: Vec<(Seat, Action)>,
+    /// How it ended, by the items held so far.
     pub outcome: Option<Outcome>,
     /// Whether the outcome can no longer give way to more play.
     pub is_final: bool,
@@ -38,21 +47,30 @@ pub struct TableView {
     pub awaits_ruling: bool,
     /// Whether the game goes on, or awaits an answer to a claim.
     pub is_running: bool,
+    /// Whose time is passing, if anyone's.
     pub clock: Option<RunningClock>,
     /// To each seat; there is none to oneself.
     pub links: [Option<Link>; 2],
+    /// The offers that await an answer.
     pub offers: OfferView,
+    /// Set while the opponent is away.
     pub absence: Option<Absence>,
+    /// When this player may claim the game if nothing changes, and on what ground.
     pub next_claim: Option<(Time, Claim)>,
+    /// Whether the opponent's claim awaits an answer: resigning, or playing on.
     pub is_claimed_against: bool,
     /// The opponent reports much less thinking time than was seen to pass.
     pub times_look_false: bool,
+    /// Who is watching.
     pub spectators: Vec<Name>,
+    /// Oldest first. Players see spectators' lines only once the game is over.
     pub chat: Vec<ChatLine>,
+    /// Until when this player must wait to write again.
     pub chat_pause: ChatPause,
 }
 
 impl Node {
+    /// The hall as it is now.
     pub fn hall_view(&self) -> HallView {
         let owned = |(peer, request): (PlayerKey, &Request)| (peer, request.clone());
         HallView {
@@ -147,6 +165,7 @@ impl TableView {
         }
     }
 
+    /// Whether this player is to write the next entry.
     pub fn is_my_turn(&self) -> bool {
         !self.is_final && self.seat == Some(self.position.writer())
     }

@@ -36,10 +36,15 @@ const LINK_ALLOWANCE: Duration = Duration::from_secs(3);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Act {
+    /// Make a move.
     Play(Move),
+    /// Give up, which before one's first move aborts the game.
     Resign,
+    /// Put something to the opponent.
     Offer(OfferKind),
+    /// Answer the opponent's offer.
     Answer {
+        /// Yes or no.
         accept: bool,
     },
     /// Claim the game from an opponent who has left or run out of time.
@@ -49,6 +54,7 @@ pub enum Act {
 /// An opponent who is not there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Absence {
+    /// When they were last there.
     pub since: Time,
     /// When the grace period ends.
     pub until: Time,

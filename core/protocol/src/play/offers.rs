@@ -10,10 +10,14 @@ use crate::{
     wire::Offer,
 };
 
+/// What one player can put to the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum OfferKind {
+    /// To undo the asker's last move.
     Takeback,
+    /// To end the game as a draw.
     Draw,
+    /// To end it with no result, and start another.
     Restart,
 }
 
@@ -28,9 +32,12 @@ impl OfferKind {
     }
 }
 
+/// The offers that await an answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct OfferView {
+    /// This player's.
     pub made: Option<Proposal>,
+    /// The opponent's.
     pub received: Option<Proposal>,
 }
 

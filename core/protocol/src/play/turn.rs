@@ -10,7 +10,9 @@ use crate::{Hash, Time, log::GameState, time::span};
 /// When this machine learnt of the entry that began the current turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TurnStart {
+    /// That entry's hash.
     pub after: Hash,
+    /// The moment.
     pub at: Time,
 }
 
@@ -59,7 +61,9 @@ impl TurnNote {
 /// The clock that is running, which has used the time since `since` on top of the log's figure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RunningClock {
+    /// Whose it is.
     pub seat: Seat,
+    /// When the turn began.
     pub since: Time,
 }
 

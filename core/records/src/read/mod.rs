@@ -21,29 +21,40 @@ const MAX_NODES: usize = 5_000_000;
 /// RenLib's converters open a variation at every move, so this is above the longest game.
 const MAX_NESTING: usize = 2_000;
 
+/// Why a file gave no games.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {
+    /// There is nothing in it.
     #[error("it is empty")]
     Empty,
+    /// It is in no format that is known here.
     #[error(
         "it is not a Gomoku or Renju record (SGF, RenLib, Piskvork, PlayOK, RIF, Yixin, .pos or moves such as h8i9)"
     )]
     OtherKind,
+    /// It is SGF for the game with this number.
     #[error("it is a record of another game than Gomoku (GM[{0}])")]
     OtherGame(u32),
+    /// Its board has this size, as the file writes it.
     #[error("its board is {0:?}, and Wuzi's are square, with 9 to 20 lines")]
     BoardSize(String),
+    /// It is past some limit. Only [`parse`](crate::parse) says which.
     #[error("it is too large")]
     TooLarge,
+    /// It is RIF's XML, with this fault.
     #[error("its XML is damaged: {0}")]
     Xml(String),
+    /// It has more than this many bytes.
     #[error("it is past the limit of {} MiB", .0 >> 20)]
     TooManyBytes(usize),
+    /// It has more than this many games.
     #[error("it is past the limit of {0} games")]
     TooManyGames(usize),
+    /// A game in it has more than this many nodes.
     #[error("a game in it is past the limit of {0} nodes")]
     TooManyNodes(usize),
+    /// Its variations are nested deeper than this.
     #[error("its variations are nested past the limit of {0} levels")]
     TooDeep(usize),
 }
