@@ -5,10 +5,11 @@ use std::{path::PathBuf, sync::Arc};
 use wuzi_protocol::{CatchingUp, HallView, Name, PlayerKey, Status, TableView};
 
 use crate::{
-    ArchiveView, Checkup, Interface, Invitation, LocalGame, OnlineView, Problem, Record, Settings,
-    Summary,
+    ArchiveView, Checkup, ComputerView, Interface, Invitation, LocalGame, OnlineView, Problem,
+    Settings, Summary, Tally,
 };
 
+/// A list behind an `Arc` keeps that `Arc` for as long as it does not change.
 #[derive(Clone, Debug, PartialEq)]
 pub struct View {
     pub key: PlayerKey,
@@ -17,11 +18,16 @@ pub struct View {
     pub settings: Settings,
     pub hall: HallView,
     /// In order of name.
-    pub nearby: Vec<Neighbour>,
-    pub tables: Vec<Table>,
+    pub nearby: Arc<Vec<Neighbour>>,
+    /// The signed games that are played or watched here.
+    pub tables: Vec<GameView>,
     pub online: OnlineView,
     pub archive: ArchiveView,
+    /// The local game on the board, finished or not.
     pub local: Option<LocalGame>,
+    /// The local games that can be continued, newest first. The one on the board may be among them.
+    pub unfinished: Arc<Vec<LocalGame>>,
+    pub computer: ComputerView,
     /// Oldest first.
     pub finished: Arc<Vec<Summary>>,
     /// Whether that is all of them. Many take a moment after the launch.
@@ -32,6 +38,7 @@ pub struct View {
     pub joining: Option<Joining>,
     pub checkup: Option<Arc<Checkup>>,
     pub problems: Vec<Problem>,
+    pub(crate) commands_taken: u64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,7 +47,7 @@ pub struct Neighbour {
     pub name: Name,
     pub is_bot: bool,
     pub status: Result<Status, Mismatch>,
-    pub record: Record,
+    pub record: Tally,
     /// The name was first met under another key.
     pub has_new_key: bool,
 }
@@ -52,16 +59,19 @@ pub enum Mismatch {
     WeNeedUpdate,
 }
 
+/// A signed game, with what this profile knows around it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Table {
+pub struct GameView {
     pub game: TableView,
     /// For a watched game, it exists once there is an outcome.
     pub file: PathBuf,
     /// The score over this run of rematches, this game included.
-    pub series: Record,
+    pub series: Tally,
     /// The rating before and after, once the server has ruled.
     pub rating: Option<[i32; 2]>,
     pub catching_up: Option<CatchingUp>,
+    /// The opponent asks for another game after this one.
+    pub is_rematch_offered: bool,
 }
 
 /// How dialling a typed address or invitation is going.

@@ -5,7 +5,7 @@ use wuzi_client::{Options, Profile};
 use wuzi_protocol::Name;
 
 use crate::{
-    commands::{bot, doctor, nearby, profile, review, show, verify, watch},
+    commands::{bot, doctor, nearby, output::Output, profile, review, show, verify, watch},
     diagnostics,
 };
 
@@ -31,6 +31,8 @@ pub(crate) enum Subcommand {
     Watch(watch::Options),
     /// Check the network and say what is wrong
     Doctor(doctor::Options),
+    /// List your games, oldest first
+    Games(Output),
     /// Look after the folder that holds your key, settings and games
     #[command(subcommand)]
     Profile(profile::Action),

@@ -4,7 +4,6 @@
 mod analyst;
 mod cli;
 mod commands;
-mod computer;
 mod diagnostics;
 mod export;
 #[doc(hidden)]
@@ -25,6 +24,7 @@ pub fn run(report: impl FnOnce(String)) -> ExitCode {
         Some(Subcommand::Bot(options)) => commands::bot::run(&cli.player, &options),
         Some(Subcommand::Watch(options)) => commands::watch::run(&cli.player, &options),
         Some(Subcommand::Doctor(options)) => commands::doctor::run(&cli.player, &options),
+        Some(Subcommand::Games(output)) => commands::games::run(&cli.player, output),
         Some(Subcommand::Profile(action)) => commands::profile::run(&cli.player, &action),
         Some(Subcommand::Show(options)) => commands::show::run(&options),
         Some(Subcommand::Convert(options)) => commands::show::convert(&options),

@@ -201,3 +201,39 @@ fn it_describes_itself_to_a_shell_and_to_man() {
     assert!(wuzi("--man-pages").arg(folder.path()).status().unwrap().success());
     assert!(fs::read_to_string(folder.path().join("wuzi-review.1")).unwrap().contains("nodes"));
 }
+
+#[test]
+fn a_profile_moves_to_another_folder_and_replaces_no_key_unasked() {
+    let folder = tempfile::tempdir().unwrap();
+    let [old, new, other, file] =
+        ["old", "new", "other", "ada.wuzi-profile"].map(|name| folder.path().join(name));
+    let run = |arguments, profile: &Path| lines(on_loopback(arguments, profile).output().unwrap());
+    let import = |arguments: &str, profile: &Path, file: &Path| {
+        let mut command = on_loopback(&format!("profile import {arguments}"), profile);
+        command.arg(file);
+        command
+    };
+    check_fails(on_loopback("profile export", &old).arg(&file), "there is no profile");
+    let key = run("profile new-key --name ada", &old)[0]["key"].clone();
+    fs::create_dir(old.join("archive")).unwrap();
+    fs::copy(LOG, old.join("archive/import-1.wuzi")).unwrap();
+    fs::write(old.join("archive/import-2.sgf"), "(;GM[4]PB[a\u{1b}c];B[hh])").unwrap();
+    lines(on_loopback("profile export", &old).arg(&file).output().unwrap());
+
+    check_fails(&mut import("", &new, Path::new(LOG)), "not a profile");
+    let imported = &lines(import("", &new, &file).output().unwrap())[0];
+    assert_eq!((&imported["name"], &imported["key"]), (&"ada".into(), &key));
+    let games = run("games", &new);
+    let rows =
+        games.iter().map(|game| serde_json::json!([game["moves"], game["winner"], game["signed"]]));
+    let mut rows: Vec<_> = rows.map(|row| row.to_string()).collect();
+    rows.sort();
+    assert_eq!(rows, ["[1,null,false]", r#"[9,"black",true]"#]);
+    let text = wuzi("games --profile").arg(&new).output().unwrap().stdout;
+    assert!(!text.is_empty() && !text.contains(&0x1b));
+
+    run("profile new-key", &other);
+    check_fails(&mut import("", &other, &file), "--replace");
+    assert_eq!(run("games", &other).len(), 0);
+    assert_eq!(lines(import("--replace", &other, &file).output().unwrap())[0]["key"], key);
+}

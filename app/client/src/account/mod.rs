@@ -6,7 +6,7 @@ mod error;
 pub(crate) mod reminder;
 pub(crate) mod tasks;
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 pub use address::ServerAddress;
 pub use api::AccountClient;
@@ -42,6 +42,8 @@ pub enum OnlineCommand {
         terms: Terms,
         friend: Option<String>,
     },
+    /// Offers or accepts another game after that one. It is a search that names the opponent.
+    Rematch(GameId),
     CancelSearch,
     /// Saves a match's log in the profile, and opens it.
     Download(GameId),
@@ -59,9 +61,9 @@ pub struct OnlineView {
     pub error: Option<ApiError>,
     pub standing: Option<PlayerRating>,
     pub search: Option<Search>,
-    pub history: Vec<MatchRecord>,
+    pub history: Arc<Vec<MatchRecord>>,
     pub has_more_history: bool,
-    pub leaderboard: Vec<PlayerRating>,
+    pub leaderboard: Arc<Vec<PlayerRating>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

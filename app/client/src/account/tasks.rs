@@ -19,7 +19,7 @@ const POLL_GAP: Duration = Duration::from_millis(20);
 /// A relay's key, and where it is.
 pub(crate) type Located = (PlayerKey, Vec<SocketAddr>);
 
-pub(crate) enum News {
+pub(crate) enum ServerEvent {
     /// Where this player is to be found, told again after each outage.
     Relay(Located),
     Ticket(u64),
@@ -40,18 +40,18 @@ pub(crate) struct Upload {
 }
 
 #[derive(Clone)]
-pub(crate) struct Errand {
+pub(crate) struct ServerTask {
     pub(crate) api: AccountClient,
     pub(crate) key: PlayerKey,
-    pub(crate) news: UnboundedSender<News>,
+    pub(crate) events: UnboundedSender<ServerEvent>,
 }
 
-impl Errand {
+impl ServerTask {
     /// Dropping the sender of `cancelled` gives the ticket back.
     pub(crate) async fn search(self, request: TicketRequest, cancelled: oneshot::Receiver<()>) {
         let mut ticket = None;
         tokio::select! {
-            paired = self.queue(&request, &mut ticket) => self.tell(paired.map_or_else(News::SearchFailed, News::Paired)),
+            paired = self.queue(&request, &mut ticket) => self.tell(paired.map_or_else(ServerEvent::SearchFailed, ServerEvent::Paired)),
             _ = cancelled => if let Some(number) = ticket {
                 // Unheard of, it expires by itself.
                 let _ = self.api.cancel_ticket(number).await;
@@ -71,7 +71,7 @@ impl Errand {
             ended = self.poll(game, has_relay) => ended,
             Err(refusal) = self.upload(game, uploads) => Err(refusal),
         };
-        ended.unwrap_or_else(|error| self.tell(News::MatchFailed(error)));
+        ended.unwrap_or_else(|error| self.tell(ServerEvent::MatchFailed(error)));
     }
 
     async fn queue(
@@ -98,7 +98,7 @@ impl Errand {
                 }
                 Ok(ticket) => {
                     *held = Some(ticket.number);
-                    self.tell(News::Ticket(ticket.number));
+                    self.tell(ServerEvent::Ticket(ticket.number));
                     if ticket.state == TicketState::Paired {
                         return ticket
                             .pairing
@@ -111,7 +111,7 @@ impl Errand {
                 // A restored database has lost the ticket.
                 Err(error) if error.code() == "not_found" && held.take().is_some() => {}
                 Err(error) if error.is_transient() => {
-                    self.tell(News::SearchRetrying);
+                    self.tell(ServerEvent::SearchRetrying);
                     tokio::time::sleep(RETRY).await;
                 }
                 Err(error) => return Err(error),
@@ -145,7 +145,11 @@ impl Errand {
                     if let Some(relay) = relay.as_ref().filter(|_| located.is_none()) {
                         located = Some((relay.clone(), self.locate(relay).await));
                     }
-                    self.tell(News::Match(game, answer.into(), located.clone().map(|(_, at)| at)));
+                    self.tell(ServerEvent::Match(
+                        game,
+                        answer.into(),
+                        located.clone().map(|(_, at)| at),
+                    ));
                     if is_ruled {
                         return Ok(());
                     }
@@ -157,7 +161,7 @@ impl Errand {
                         tracing::warn!(?game, ?error, "cannot follow the match");
                     }
                     if error.code() == "not_found" {
-                        self.tell(News::MatchForgotten(game));
+                        self.tell(ServerEvent::MatchForgotten(game));
                     }
                     (revision, has_relay, located) = (0, false, None);
                     tokio::time::sleep(RETRY).await;
@@ -195,7 +199,7 @@ impl Errand {
 
     async fn sit_at_relay(&self) -> Result<(), ApiError> {
         let relay = self.api.relay(self.key).await?;
-        self.tell(News::Relay(self.locate(&relay).await));
+        self.tell(ServerEvent::Relay(self.locate(&relay).await));
         Ok(())
     }
 
@@ -203,7 +207,7 @@ impl Errand {
         (relay.key, self.api.locate(relay).await)
     }
 
-    fn tell(&self, news: News) {
-        let _ = self.news.send(news);
+    fn tell(&self, event: ServerEvent) {
+        let _ = self.events.send(event);
     }
 }

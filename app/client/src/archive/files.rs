@@ -1,6 +1,9 @@
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
-use wuzi_protocol::{TableView, log::file};
+use wuzi_protocol::{
+    TableView,
+    log::{Log, file},
+};
 use wuzi_records::{Info, Record, Score};
 use wuzi_rules::{Colour, Size};
 
@@ -23,26 +26,45 @@ pub struct Contents {
     pub signed: Option<Box<TableView>>,
 }
 
+/// What a file or a text holds.
+pub(crate) enum Found {
+    Records(Arc<Vec<Record>>),
+    Log(Box<Log>),
+}
+
 /// Reads a file of any format that Wuzi knows. `size` is for one that gives none.
 pub fn read_games(path: &Path, size: Option<Size>) -> Result<Contents, OpenError> {
+    read_file(path, size).map(Contents::from)
+}
+
+pub(crate) fn read_file(path: &Path, size: Option<Size>) -> Result<Found, OpenError> {
     let bytes = disk::read_capped(path, wuzi_records::MAX_FILE_BYTES)
         .map_err(|error| OpenError::Io(error.to_string()))?;
     match file::read(&bytes) {
         Err(file::FileError::NotALog) => {
             let extension = path.extension().unwrap_or_default().to_string_lossy();
-            Ok(Contents { games: wuzi_records::parse(&bytes, &extension, size)?, signed: None })
+            Ok(Found::Records(wuzi_records::parse(&bytes, &extension, size)?.into()))
         }
-        log => Ok(Contents::from(TableView::of(&log?))),
+        log => Ok(Found::Log(log?.into())),
     }
 }
 
-pub(crate) fn read_text(text: &str) -> Result<Contents, OpenError> {
+pub(crate) fn read_text(text: &str) -> Result<Found, OpenError> {
     // Windows copies a path in quotes.
     let path = Path::new(text.trim().trim_matches('"'));
     if path.is_file() {
-        return read_games(path, None);
+        return read_file(path, None);
     }
-    Ok(Contents { games: wuzi_records::parse(text.as_bytes(), "", None)?, signed: None })
+    Ok(Found::Records(wuzi_records::parse(text.as_bytes(), "", None)?.into()))
+}
+
+impl From<Found> for Contents {
+    fn from(found: Found) -> Self {
+        match found {
+            Found::Records(games) => Self { games: Arc::unwrap_or_clone(games), signed: None },
+            Found::Log(log) => TableView::of(&log).into(),
+        }
+    }
 }
 
 impl From<TableView> for Contents {
@@ -51,7 +73,7 @@ impl From<TableView> for Contents {
     }
 }
 
-fn record_of(table: &TableView) -> Record {
+pub(super) fn record_of(table: &TableView) -> Record {
     let game = &table.position.game;
     let name = |colour| table.header.players[game.seat_of(colour)].name.to_string();
     let result = table.outcome.filter(|outcome| outcome.reason.is_result());

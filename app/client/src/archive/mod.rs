@@ -1,12 +1,12 @@
-//! Games that nobody signed: local ones, analyses and imports.
+//! Games beside the player's own signed ones: local games, analyses and imports.
 
 mod files;
 mod shelf;
 
 use std::{path::PathBuf, sync::Arc};
 
-pub(crate) use files::read_text;
 pub use files::{Contents, OpenError, read_games};
+pub(crate) use files::{Found, read_file, read_text};
 use serde::{Deserialize, Serialize};
 pub(crate) use shelf::{Import, Shelf};
 use wuzi_protocol::GameId;
@@ -21,12 +21,17 @@ pub enum ArchiveCommand {
     OpenFile(PathBuf),
     /// Pasted text, which may also be the path of a file.
     OpenText(String),
+    /// Adds the games in these files. A signed log stays signed.
     ImportFiles(Vec<PathBuf>),
     ImportGames(Arc<Vec<Record>>),
+    /// Adds a log that is being watched, was watched or downloaded, or was last opened.
+    AddLog(GameId),
     CancelImport,
     /// Saves an analysis, in place of any earlier one with this number.
     SaveAnalysis(u64, Arc<Record>),
     Export(PathBuf, Vec<u8>),
+    /// Writes such a log, or one that is listed, as a `.wuzi` file.
+    ExportLog(GameId, PathBuf),
     /// Hides a game, and deletes it when the app exits.
     Delete(GameRef),
     Undelete,
@@ -34,7 +39,9 @@ pub enum ArchiveCommand {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum GameRef {
+    /// One of the player's own signed games.
     Signed(GameId),
+    /// One of a [`Volume`], by its [`Listed::id`].
     Unsigned(u128),
 }
 
@@ -45,7 +52,7 @@ pub enum Source {
     Import,
 }
 
-/// An unsigned game, as the archive lists it.
+/// A game of a volume, as the archive lists it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Listed {
     /// A hash of all its content.
@@ -58,9 +65,13 @@ pub struct Listed {
     pub moves: u32,
     /// The winner, or none for a draw, if the result is known.
     pub result: Option<Option<Colour>>,
+    /// This player's colour, against the computer or in a signed log.
+    pub own: Option<Colour>,
+    /// Whether it is kept as a signed log.
+    pub is_signed: bool,
 }
 
-/// One file of unsigned games.
+/// One file of games.
 #[derive(Debug, PartialEq)]
 pub struct Volume {
     pub source: Source,
@@ -89,5 +100,5 @@ pub struct ImportReport {
     pub with_warnings: usize,
     pub unreadable: Vec<(PathBuf, OpenError)>,
     /// Deleted games that were imported again, and so are kept after all.
-    pub(crate) revived: Vec<u128>,
+    pub(crate) revived: Vec<GameRef>,
 }

@@ -1,4 +1,4 @@
-//! The archive's folder: plain SGF collections, each with an index beside it that is only a cache.
+//! The archive's folder: plain SGF collections and signed logs, each with an index beside it that is only a cache.
 
 use std::{
     collections::HashSet,
@@ -12,18 +12,33 @@ use std::{
 };
 
 use sha2::{Digest, Sha256};
+use wuzi_protocol::{
+    GameId, Name, PlayerKey, TableView, Time,
+    log::{Log, file},
+};
 use wuzi_records::{Record, Score};
+use wuzi_rules::Colour;
 
-use super::{GameRef, ImportReport, Listed, OpenError, Source, Volume, read_games};
+use super::{
+    Found, GameRef, ImportReport, Listed, OpenError, Source, Volume, files::record_of, read_file,
+    read_games,
+};
 use crate::{
-    Problem, now,
-    profile::disk::{self, Durability},
+    LocalGame, Opponent, Problem, now,
+    profile::{
+        LogFolder,
+        disk::{self, Durability},
+    },
+    read_log,
 };
 
 /// A game is opened by reading its whole volume, which at this size takes a few milliseconds.
 const VOLUME_BYTES: usize = 512 * 1024;
 /// Change it when `Listed` does, and every index is made again.
-const INDEX_VERSION: u32 = 1;
+const INDEX_VERSION: u32 = 2;
+/// How a game against the computer begins, by the person's colour. Other programs skip the property.
+const OWN_COLOUR_MARKS: [(Colour, &str); 2] =
+    [(Colour::Black, "(;WUZI[B]"), (Colour::White, "(;WUZI[W]")];
 
 type Stamp = (u32, u64, SystemTime);
 
@@ -53,7 +68,29 @@ fn listed(record: &Record, sgf: &str, path: &Path) -> Listed {
         rule: info.rule,
         moves: position.moves.len() as u32,
         result: claimed.or(position.end.map(|end| Some(end.winner))),
+        own: None,
+        is_signed: false,
     }
+}
+
+/// Its id stays the same when a fuller copy takes its place.
+fn listed_log(log: &Log, keys: &[PlayerKey]) -> Listed {
+    let seat = keys.iter().find_map(|&key| log.header().seat_of(key));
+    Listed {
+        own: seat.map(|seat| log.position().game.colour_of(seat)),
+        is_signed: true,
+        ..listed(&record_of(&TableView::of(log)), &log.id().to_string(), Path::new(""))
+    }
+}
+
+/// Version 0.1.0 left no mark, and so only the computer's name tells.
+fn own_colour(record: &Record, path: &Path) -> Option<Colour> {
+    (Source::of(path) == Source::Local).then_some(())?;
+    let start = disk::read_capped(path, 16).unwrap_or_default();
+    let marked = OWN_COLOUR_MARKS.iter().find(|(_, mark)| start.starts_with(mark.as_bytes()));
+    let rivals = [(Colour::Black, &record.info.white), (Colour::White, &record.info.black)];
+    let named = rivals.iter().find(|(_, rival)| rival.starts_with(Opponent::BUILT_IN));
+    marked.map(|(colour, _)| *colour).or(named.map(|(colour, _)| *colour))
 }
 
 impl Source {
@@ -80,7 +117,7 @@ impl Volume {
         Self { source: Source::of(&path), saved, games, path }
     }
 
-    fn open(path: PathBuf) -> Result<Self, OpenError> {
+    fn open(path: PathBuf, keys: &[PlayerKey]) -> Result<Self, OpenError> {
         let stamp = stamp(&path).map_err(|error| OpenError::Io(error.to_string()))?;
         let index = fs::read(path.with_extension("index")).unwrap_or_default();
         if let Some((_, games)) =
@@ -88,11 +125,14 @@ impl Volume {
         {
             return Ok(Self::new(path, stamp, games));
         }
-        let games = read_games(&path, None)?
-            .games
-            .iter()
-            .map(|game| listed(game, &wuzi_records::sgf(game), &path))
-            .collect();
+        let list = |game: &Record| Listed {
+            own: own_colour(game, &path),
+            ..listed(game, &wuzi_records::sgf(game), &path)
+        };
+        let games = match read_file(&path, None)? {
+            Found::Records(games) => games.iter().map(list).collect(),
+            Found::Log(log) => vec![listed_log(&log, keys)],
+        };
         Ok(Self::indexed(path, stamp, games))
     }
 
@@ -103,22 +143,34 @@ impl Volume {
         Self::new(path, stamp, games)
     }
 
-    fn write(path: PathBuf, sgf: &str, games: Vec<Listed>) -> Result<Self, Problem> {
-        let written = disk::save(&path, sgf.as_bytes())
+    fn write(path: PathBuf, bytes: &[u8], games: Vec<Listed>) -> Result<Self, Problem> {
+        let written = disk::save(&path, bytes)
             .and_then(|()| stamp(&path).map_err(Problem::cannot_save(&path)))?;
         Ok(Self::indexed(path, written, games))
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
     }
 
     pub(crate) fn is_same_file(&self, other: &Self) -> bool {
         self.path == other.path
     }
 
-    pub(crate) fn read(&self, place: usize) -> Result<Record, OpenError> {
-        read_games(&self.path, None)?
-            .games
-            .into_iter()
-            .nth(place)
-            .ok_or(wuzi_records::ReadError::Empty.into())
+    /// When the local game in it started, if that is what it holds.
+    pub(crate) fn local_game(&self) -> Option<Time> {
+        let number = self.path.file_stem()?.to_str()?.strip_prefix(Source::Local.prefix())?;
+        number.parse().ok().map(Time)
+    }
+
+    pub(crate) fn read(&self, place: usize) -> Result<Found, OpenError> {
+        match read_file(&self.path, None)? {
+            Found::Records(games) => {
+                let game = games.get(place).ok_or(wuzi_records::ReadError::Empty)?;
+                Ok(Found::Records(vec![game.clone()].into()))
+            }
+            log => Ok(log),
+        }
     }
 
     /// Writes the volume again without these games, or removes it if it has no others.
@@ -137,7 +189,7 @@ impl Volume {
             let _ = fs::remove_file(&self.path)
                 .and_then(|()| fs::remove_file(self.path.with_extension("index")));
         } else {
-            let _ = Self::write(self.path.clone(), &sgf, games);
+            let _ = Self::write(self.path.clone(), sgf.as_bytes(), games);
         }
     }
 }
@@ -152,41 +204,69 @@ pub(crate) struct Import {
     pub(crate) deleted: Vec<GameRef>,
 }
 
+impl Import {
+    fn note_held(&self, game: GameRef, report: &mut ImportReport) {
+        report.revived.extend(self.deleted.contains(&game).then_some(game));
+        report.already_held += 1;
+    }
+}
+
 #[derive(Clone)]
-pub(crate) struct Shelf(pub(crate) PathBuf);
+pub(crate) struct Shelf {
+    profile: PathBuf,
+    /// By which a signed log is known for the player's.
+    keys: Vec<PlayerKey>,
+}
 
 impl Shelf {
+    pub(crate) fn new(profile: &Path, keys: Vec<PlayerKey>) -> Self {
+        Self { profile: profile.into(), keys }
+    }
+
     pub(crate) fn load(&self) -> (Vec<Arc<Volume>>, Vec<Problem>) {
         let (mut volumes, mut problems) = (Vec::new(), Vec::new());
-        let paths = fs::read_dir(&self.0).into_iter().flatten().flatten().map(|entry| entry.path());
         for path in
-            paths.filter(|path| path.extension().is_some_and(|extension| extension == "sgf"))
+            ["sgf", "wuzi"].into_iter().flat_map(|kind| disk::files_in(&self.folder(), kind))
         {
-            match Volume::open(path.clone()) {
+            match Volume::open(path.clone(), &self.keys) {
                 Ok(volume) => volumes.push(Arc::new(volume)),
                 Err(why) => problems.push(Problem::Damaged { file: path, reason: why.to_string() }),
             }
         }
-        volumes.sort_by(|a, b| a.path.cmp(&b.path));
         (volumes, problems)
     }
 
-    /// Saves one game, in place of any that was saved under the same number.
-    pub(crate) fn save(
-        &self,
-        source: Source,
-        number: u64,
-        record: &Record,
-    ) -> Result<Volume, Problem> {
-        let sgf = wuzi_records::sgf(record);
-        let path = self.0.join(format!("{}{number}.sgf", source.prefix()));
-        Volume::write(path.clone(), &sgf, vec![listed(record, &sgf, &path)])
+    /// Takes the place of any that was saved under the same number.
+    pub(crate) fn save_analysis(&self, number: u64, record: &Record) -> Result<Volume, Problem> {
+        self.save(self.path(Source::Analysis, number), record, None)
+    }
+
+    /// `person` is the name of whoever plays the computer.
+    pub(crate) fn save_local(&self, game: &LocalGame, person: &Name) -> Result<Volume, Problem> {
+        self.save(
+            self.path(Source::Local, game.started().0),
+            &game.record(person),
+            game.own_colour(),
+        )
+    }
+
+    pub(crate) fn remove_local(&self, started: Time) -> Result<(), Problem> {
+        let path = self.path(Source::Local, started.0);
+        disk::remove(&path).and_then(|()| disk::remove(&path.with_extension("index")))
+    }
+
+    pub(crate) fn listed_log(&self, log: &Log) -> Listed {
+        listed_log(log, &self.keys)
+    }
+
+    pub(crate) fn log_path(&self, game: GameId) -> PathBuf {
+        self.folder().join(format!("{}{game}.wuzi", Source::Import.prefix()))
     }
 
     /// Adds the games that are not held yet. A cancelled import keeps those that it has dealt with.
     pub(crate) fn import(
         &self,
-        batches: impl Iterator<Item = Arc<Vec<Record>>>,
+        batches: impl Iterator<Item = Found>,
         progress: &Import,
         report: &mut ImportReport,
     ) -> Result<(), Problem> {
@@ -195,27 +275,31 @@ impl Shelf {
         let (mut text, mut games, started) = (String::new(), Vec::new(), now().0);
         let flush = |text: &mut String, games: &mut Vec<Listed>, report: &mut ImportReport| {
             let (path, count) = (
-                self.0.join(format!(
+                self.folder().join(format!(
                     "{}{started}-{:07}.sgf",
                     Source::Import.prefix(),
                     report.added
                 )),
                 games.len(),
             );
-            Volume::write(path, &std::mem::take(text), std::mem::take(games))
+            Volume::write(path, std::mem::take(text).as_bytes(), std::mem::take(games))
                 .map(|_| report.added += count)
         };
         for batch in batches.take_while(|_| !progress.is_cancelled.load(Relaxed)) {
+            let batch = match batch {
+                Found::Records(records) => records,
+                Found::Log(log) => {
+                    self.import_log(&log, progress, report)?;
+                    continue;
+                }
+            };
             progress.found.fetch_add(batch.len(), Relaxed);
             for record in batch.iter().take_while(|_| !progress.is_cancelled.load(Relaxed)) {
                 progress.done.fetch_add(1, Relaxed);
                 let sgf = wuzi_records::sgf(record);
                 let game = listed(record, &sgf, Path::new(""));
                 if !held.insert(game.id) {
-                    report.revived.extend(
-                        progress.deleted.contains(&GameRef::Unsigned(game.id)).then_some(game.id),
-                    );
-                    report.already_held += 1;
+                    progress.note_held(GameRef::Unsigned(game.id), report);
                     continue;
                 }
                 report.with_warnings += usize::from(!record.warnings.is_empty());
@@ -227,5 +311,47 @@ impl Shelf {
             }
         }
         if games.is_empty() { Ok(()) } else { flush(&mut text, &mut games, report) }
+    }
+
+    fn import_log(
+        &self,
+        log: &Log,
+        progress: &Import,
+        report: &mut ImportReport,
+    ) -> Result<(), Problem> {
+        progress.found.fetch_add(1, Relaxed);
+        progress.done.fetch_add(1, Relaxed);
+        if LogFolder::Own.path(&self.profile, log.id()).exists() {
+            progress.note_held(GameRef::Signed(log.id()), report);
+            return Ok(());
+        }
+        let (path, game) = (self.log_path(log.id()), listed_log(log, &self.keys));
+        let (id, held) = (game.id, read_log(&path).ok());
+        // Of two copies that each lack something, the first stays.
+        let is_fuller = |held: &Log| held.items().iter().all(|item| log.items().contains(item));
+        if held.as_ref().is_none_or(is_fuller) {
+            Volume::write(path, &file::write(log), vec![game])?;
+        }
+        match held {
+            Some(_) => progress.note_held(GameRef::Unsigned(id), report),
+            None => report.added += 1,
+        }
+        Ok(())
+    }
+
+    fn save(&self, path: PathBuf, record: &Record, own: Option<Colour>) -> Result<Volume, Problem> {
+        let sgf = wuzi_records::sgf(record);
+        let game = Listed { own, ..listed(record, &sgf, &path) };
+        let mark = OWN_COLOUR_MARKS.iter().find(|(colour, _)| Some(*colour) == own);
+        let marked = sgf.replacen("(;", mark.map_or("(;", |(_, mark)| mark), 1);
+        Volume::write(path, marked.as_bytes(), vec![game])
+    }
+
+    fn path(&self, source: Source, number: u64) -> PathBuf {
+        self.folder().join(format!("{}{number}.sgf", source.prefix()))
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.profile.join("archive")
     }
 }

@@ -1,8 +1,11 @@
 //! A game at one keyboard, between two people or against the computer. Nothing is signed, and any move can be undone.
 
+mod store;
+
 use std::{fmt, path::PathBuf, time::Duration};
 
 use serde::{Deserialize, Serialize};
+pub(crate) use store::LocalGames;
 use wuzi_engine::Level;
 use wuzi_protocol::{
     Name, RunningClock, Time,
@@ -25,10 +28,22 @@ impl Default for Opponent {
     }
 }
 
+impl Opponent {
+    /// How the name of a built-in opponent begins in a record.
+    pub(crate) const BUILT_IN: &str = "Wuzi Lv.";
+
+    /// Becomes the built-in engine, if it is a program that is not one of these.
+    pub(crate) fn confine_to(&mut self, programs: &[PathBuf]) {
+        if matches!(self, Self::Program(program) if !programs.contains(program)) {
+            *self = Self::Level(Level::MAX);
+        }
+    }
+}
+
 impl fmt::Display for Opponent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Level(level) => write!(f, "Wuzi Lv.{level}"),
+            Self::Level(level) => write!(f, "{}{level}", Self::BUILT_IN),
             Self::Program(path) => {
                 let name = path.file_stem().unwrap_or_default().to_string_lossy();
                 Name::fitted(name.strip_prefix("pbrain-").unwrap_or(&name)).fmt(f)
@@ -65,8 +80,14 @@ pub enum LocalCommand {
     /// The person resigns, or of two people the one to move.
     Resign,
     Draw,
-    /// The clocks run only while the board is on screen.
+    /// The clocks run, and the computer moves, only while the board is on screen.
     SetPaused(bool),
+    /// Puts the unfinished game that started then on the board.
+    Resume(Time),
+    /// Deletes the game that started then, from the archive too.
+    Delete(Time),
+    /// Brings back the game last deleted, until the app exits.
+    Undelete,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -114,8 +135,6 @@ impl From<LocalGame> for Stored {
 }
 
 impl LocalGame {
-    pub(crate) const FILE: &str = "local-game.json";
-
     pub(crate) fn new(setup: Setup, clock: TimeControl, now: Time) -> Self {
         let stored = Stored {
             started: now,
@@ -178,8 +197,36 @@ impl LocalGame {
         Record::of_game(&self.game, Info { black, white, score, ..Info::default() })
     }
 
-    pub(crate) fn started(&self) -> Time {
+    /// No two of a profile's games have the same, so it serves as the game's id.
+    pub fn started(&self) -> Time {
         self.stored.started
+    }
+
+    /// Moves the start on to the first millisecond that no other game has.
+    pub(crate) fn set_apart(&mut self, is_taken: impl Fn(Time) -> bool) {
+        while is_taken(self.stored.started) {
+            self.stored.started = Time(self.stored.started.0.wrapping_add(1));
+        }
+    }
+
+    /// The colour of whoever plays the computer.
+    pub fn own_colour(&self) -> Option<Colour> {
+        self.computer().map(|computer| self.game.colour_of(computer.seat.other()))
+    }
+
+    /// Whether it goes on, and a person has moved in it.
+    pub(crate) fn is_unfinished(&self) -> bool {
+        self.end().is_none() && self.persons_last_move().is_some()
+    }
+
+    /// Has the built-in engine take over from a program that is not one of these.
+    pub(crate) fn confine_to(&mut self, programs: &[PathBuf]) {
+        self.stored.computer.iter_mut().for_each(|computer| computer.opponent.confine_to(programs));
+    }
+
+    pub(crate) fn pause(&mut self, now: Time) {
+        self.tick(now);
+        self.running_since = None;
     }
 
     pub fn can_undo(&self) -> bool {
@@ -214,7 +261,7 @@ impl LocalGame {
     }
 
     /// Charges the time used so far, and lets the flag fall if it is due.
-    pub(crate) fn tick(&mut self, now: Time) {
+    fn tick(&mut self, now: Time) {
         let Some(running) = self.running_clock() else { return };
         if self.deadline().is_some_and(|falls| falls <= now) {
             self.stored.declared = Some((Some(running.seat.other()), Reason::Time));
@@ -251,6 +298,10 @@ impl LocalGame {
                 self.running_since = (!paused).then_some(now);
                 return Ok(());
             }
+            // These choose among games.
+            LocalCommand::Resume(_) | LocalCommand::Delete(_) | LocalCommand::Undelete => {
+                return Ok(());
+            }
             LocalCommand::Undo => {
                 if self.stored.declared.take().is_none() {
                     // By replaying, since here even the opening's choices can be undone.
@@ -268,6 +319,7 @@ impl LocalGame {
                 let seat = self.game.seat_to_act();
                 self.game.play(action)?;
                 self.seats.push(seat);
+                self.running_since = Some(now);
                 self.stored.moves.push((action, std::mem::take(&mut self.stored.spent_ms)));
             }
             LocalCommand::Resign => {

@@ -28,6 +28,11 @@ impl Network {
         self.learn(Target::Player(peer), &[address], now());
     }
 
+    /// Whether the player has announced themselves on this network.
+    pub(crate) fn has_heard(&self, peer: PlayerKey) -> bool {
+        self.dialer.leads().any(|(target, lead)| target == Target::Player(peer) && lead.is_heard)
+    }
+
     pub(crate) fn retry_all(&mut self) {
         self.dialer.hurry();
     }

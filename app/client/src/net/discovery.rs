@@ -5,12 +5,13 @@
 use std::{
     io,
     net::{Ipv4Addr, SocketAddr},
-    time::Duration,
 };
 
-use mdns_sd::{IfKind, Receiver, ServiceDaemon, ServiceEvent, ServiceInfo};
+use mdns_sd::{ServiceEvent, ServiceInfo};
 use socket2::{Domain, Socket, Type};
 use wuzi_protocol::PlayerKey;
+
+use crate::mdns::{Announcement, Mdns, Scope};
 
 const SERVICE: &str = "_wuzi._udp.local.";
 const MDNS_PORT: u16 = 5353;
@@ -45,13 +46,7 @@ impl Plan {
 
 pub(super) struct Discovery {
     pub(super) plan: Plan,
-    daemons: Vec<Daemon>,
-}
-
-struct Daemon {
-    daemon: ServiceDaemon,
-    events: Receiver<ServiceEvent>,
-    own: ServiceInfo,
+    announcements: Vec<Announcement>,
 }
 
 /// Whether another program holds mDNS's port for itself, where all should share it.
@@ -69,6 +64,7 @@ pub(super) fn is_port_held() -> bool {
 impl Discovery {
     /// `suffix` sets the name apart from that of another machine with the same key.
     pub(super) fn start(
+        mdns: &Mdns,
         key: PlayerKey,
         suffix: &str,
         port: u16,
@@ -80,9 +76,12 @@ impl Discovery {
         let mut own =
             ServiceInfo::new(SERVICE, &name, &host, (), port, &text[..])?.enable_addr_auto();
         own.set_requires_probe(false);
-        let daemons = plan.groups.iter().map(|group| Daemon::start(group, own.clone()));
-        let daemons = daemons.collect::<mdns_sd::Result<_>>()?;
-        Ok(Self { plan: Plan { is_port_held: is_port_held(), ..plan }, daemons })
+        let is_port_held = is_port_held();
+        let scopes =
+            plan.groups.iter().map(|group| Scope { interfaces: group.clone(), is_port_held });
+        let announcements = scopes.map(|scope| mdns.announce(own.clone(), scope));
+        let announcements = announcements.collect::<mdns_sd::Result<_>>()?;
+        Ok(Self { plan: Plan { is_port_held, ..plan }, announcements })
     }
 
     /// Whether it should start again, to follow `plan` or to take a port that has come free.
@@ -92,65 +91,29 @@ impl Discovery {
 
     /// Browsing slows to one query an hour, so a player who was cut off must speak up again.
     pub(super) fn speak_up(&mut self) {
-        for Daemon { daemon, events, own } in &mut self.daemons {
-            let _ = daemon.register(own.clone());
-            if let Ok(fresh) = daemon.browse(SERVICE) {
-                *events = fresh;
-            }
-        }
+        self.announcements.iter().for_each(|announcement| _ = announcement.speak_up());
     }
 
     pub(super) async fn next(&self) -> Sighting {
-        futures::future::select_all(self.daemons.iter().map(|daemon| Box::pin(daemon.next())))
-            .await
-            .0
+        let sightings = self.announcements.iter().map(|at| Box::pin(next_sighting(at)));
+        futures::future::select_all(sightings).await.0
     }
 }
 
-impl Daemon {
-    fn start(interfaces: &[String], own: ServiceInfo) -> mdns_sd::Result<Self> {
-        let daemon = ServiceDaemon::new()?;
-        daemon.set_ip_check_interval(2)?;
-        if !interfaces.is_empty() {
-            daemon.disable_interface(IfKind::All)?;
-            daemon.enable_interface(interfaces.iter().collect::<Vec<_>>())?;
-        }
-        let events = daemon.browse(SERVICE)?;
-        daemon.register(own.clone())?;
-        Ok(Self { daemon, events, own })
-    }
-
-    async fn next(&self) -> Sighting {
-        loop {
-            match self.events.recv_async().await {
-                Ok(ServiceEvent::ServiceResolved(service)) => {
-                    if let Some(Ok(key)) = service.get_property_val_str("key").map(str::parse) {
-                        let ips = service.addresses.iter().map(|ip| ip.to_ip_addr());
-                        return Sighting::Found(
-                            key,
-                            ips.map(|ip| (ip, service.port).into()).collect(),
-                        );
-                    }
+async fn next_sighting(announcement: &Announcement) -> Sighting {
+    loop {
+        match announcement.next().await {
+            Some(ServiceEvent::ServiceResolved(service)) => {
+                if let Some(Ok(key)) = service.get_property_val_str("key").map(str::parse) {
+                    let ips = service.addresses.iter().map(|ip| ip.to_ip_addr());
+                    return Sighting::Found(key, ips.map(|ip| (ip, service.port).into()).collect());
                 }
-                Ok(ServiceEvent::ServiceRemoved(_, name)) => {
-                    return Sighting::Gone(
-                        name.split(['.', '-']).next().unwrap_or_default().into(),
-                    );
-                }
-                Ok(ServiceEvent::SearchStopped(_)) | Err(_) => return Sighting::Deaf,
-                Ok(_) => {}
             }
-        }
-    }
-}
-
-/// The daemon says goodbye only when it is shut down and waited for.
-impl Drop for Daemon {
-    fn drop(&mut self) {
-        // A daemon blocked on a full queue of events would never see the request.
-        self.events.drain();
-        if let Ok(done) = self.daemon.shutdown() {
-            let _ = done.recv_timeout(Duration::from_millis(500));
+            Some(ServiceEvent::ServiceRemoved(_, name)) => {
+                return Sighting::Gone(name.split(['.', '-']).next().unwrap_or_default().into());
+            }
+            Some(_) => {}
+            None => return Sighting::Deaf,
         }
     }
 }

@@ -49,7 +49,7 @@ use wuzi_protocol::{
     wire::{Message, VERSIONS},
 };
 
-use crate::now;
+use crate::{mdns::Mdns, now};
 
 const MAX_CONNECTIONS: u32 = 256;
 const MAX_CONNECTIONS_PER_PEER: u32 = 8;
@@ -89,6 +89,7 @@ pub(crate) struct Network {
     interfaces: Interfaces,
     /// The nickname, while the player is in the hall.
     name: Option<Name>,
+    mdns: Mdns,
     wants_discovery: bool,
     discovery: Option<Discovery>,
     discovery_error: Option<String>,
@@ -111,6 +112,7 @@ impl Network {
         identity: &Identity,
         port: Option<u16>,
         interfaces: Vec<String>,
+        mdns: &Mdns,
     ) -> io::Result<Self> {
         let limits = connection_limits::ConnectionLimits::default()
             .with_max_established(Some(MAX_CONNECTIONS))
@@ -150,6 +152,7 @@ impl Network {
             interfaces,
             listeners,
             name: None,
+            mdns: mdns.clone(),
             wants_discovery: false,
             discovery: None,
             discovery_error: None,
@@ -312,7 +315,13 @@ impl Network {
         if !self.wants_discovery || self.discovery.is_some() {
             return;
         }
-        match Discovery::start(self.key, self.twin.name_suffix(), self.listeners.port, plan) {
+        match Discovery::start(
+            &self.mdns,
+            self.key,
+            self.twin.name_suffix(),
+            self.listeners.port,
+            plan,
+        ) {
             Ok(discovery) => {
                 (self.discovery, self.discovery_error) = (Some(discovery), None);
                 self.discovering_since = now();

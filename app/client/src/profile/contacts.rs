@@ -10,7 +10,7 @@ use super::{Problem, disk};
 const MAX_CONTACTS: usize = 256;
 const MAX_DIALLED: usize = 64;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Contact {
     name: Name,
     named_since: Time,
@@ -59,6 +59,14 @@ impl Contacts {
         {
             self.contacts.remove(&least);
         }
+    }
+
+    /// Adds those of another profile's contacts that this one lacks, as far as there is room.
+    pub(super) fn merge(&mut self, other: &Self) {
+        let room = MAX_CONTACTS.saturating_sub(self.contacts.len());
+        let new = other.ranked().filter(|(key, _)| !self.contacts.contains_key(key)).take(room);
+        let new: Vec<_> = new.map(|(key, contact)| (*key, contact.clone())).collect();
+        self.contacts.extend(new);
     }
 
     pub(crate) fn play(&mut self, key: PlayerKey) {

@@ -11,13 +11,30 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use super::{Problem, ProfileError};
 
 const VERSION: u32 = 1;
-const MAX_JSON_BYTES: usize = 4 << 20;
+pub(super) const MAX_JSON_BYTES: usize = 4 << 20;
 
 /// Reads at most one byte more than `limit`, so that a caller can tell that it was passed.
 pub(crate) fn read_capped(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// In order of name. A folder that cannot be read has none.
+pub(crate) fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut paths: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|it| it == extension)).collect();
+    paths.sort();
+    paths
+}
+
+/// A file that is not there counts as removed.
+pub(crate) fn remove(path: &Path) -> Result<(), Problem> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed.map_err(Problem::cannot_save(path)),
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -120,26 +137,36 @@ pub(crate) fn save_json(
         .map_err(Problem::cannot_save(path))
 }
 
+pub(super) enum BadJson {
+    Newer,
+    Damaged(serde_json::Error),
+}
+
+pub(super) fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, BadJson> {
+    #[derive(Deserialize)]
+    struct Anything {}
+
+    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    if serde_json::from_slice::<Versioned<Anything>>(json).is_ok_and(|file| file.version > VERSION)
+    {
+        return Err(BadJson::Newer);
+    }
+    serde_json::from_slice::<Versioned<T>>(json).map(|file| file.content).map_err(BadJson::Damaged)
+}
+
 /// Gives nothing for a missing file, and for a damaged one, which is kept and reported.
 pub(crate) fn load_json<T: DeserializeOwned>(
     path: &Path,
     problems: &mut Vec<Problem>,
 ) -> Result<Option<T>, ProfileError> {
-    #[derive(Deserialize)]
-    struct Anything {}
-
     let bytes = match read_capped(path, MAX_JSON_BYTES) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         other => other.map_err(ProfileError::at(path))?,
     };
-    let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-    if serde_json::from_slice::<Versioned<Anything>>(json).is_ok_and(|file| file.version > VERSION)
-    {
-        return Err(ProfileError::Newer(path.into()));
-    }
-    match serde_json::from_slice::<Versioned<T>>(json) {
-        Ok(file) => Ok(Some(file.content)),
-        Err(error) => {
+    match parse_json(&bytes) {
+        Ok(content) => Ok(Some(content)),
+        Err(BadJson::Newer) => Err(ProfileError::Newer(path.into())),
+        Err(BadJson::Damaged(error)) => {
             problems.push(set_aside(path, error).map_err(ProfileError::at(path))?);
             Ok(None)
         }

@@ -17,7 +17,7 @@ use wuzi_protocol::{
 };
 
 use super::{
-    Problem, Record, Summary,
+    Problem, Summary, Tally,
     disk::{self, Durability},
     history::HistoryFile,
     survey::{Findings, Survey, read_mending},
@@ -26,6 +26,7 @@ use crate::clock::{now, uptime};
 
 /// Up to this many files, a launch goes through them before it shows anything.
 const FEW_FILES: usize = 64;
+pub(super) const MARKS_FOLDER: &str = "unsettled";
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
@@ -40,10 +41,34 @@ pub fn read_log(path: &Path) -> Result<Log, ReadError> {
     Ok(file::read(&disk::read_capped(path, file::MAX_FILE_BYTES)?)?)
 }
 
+/// Where a profile keeps signed logs. The others are apart from its own, which are appended to.
+#[derive(Clone, Copy)]
+pub(crate) enum LogFolder {
+    Own,
+    Watched,
+    Downloaded,
+}
+
+impl LogFolder {
+    pub(crate) const ALL: [Self; 3] = [Self::Own, Self::Watched, Self::Downloaded];
+
+    pub(crate) fn within(self, profile: &Path) -> PathBuf {
+        profile.join(match self {
+            Self::Own => "games",
+            Self::Watched => "watched",
+            Self::Downloaded => "downloads",
+        })
+    }
+
+    pub(crate) fn path(self, profile: &Path, game: GameId) -> PathBuf {
+        self.within(profile).join(format!("{game}.wuzi"))
+    }
+}
+
 /// A stored game for the node to take up.
 pub(crate) type Unsettled = (Log, Option<TurnStart>);
 
-pub(crate) struct Games {
+pub(crate) struct GameFiles {
     folder: PathBuf,
     /// Has an empty file for each unsettled game, so that a launch finds those at once.
     marks: PathBuf,
@@ -54,23 +79,23 @@ pub(crate) struct Games {
     in_hand: Option<HashSet<GameId>>,
     /// Oldest first.
     finished: Arc<Vec<Summary>>,
-    records: HashMap<PlayerKey, Record>,
+    tallies: HashMap<PlayerKey, Tally>,
 }
 
-impl Games {
+impl GameFiles {
     pub(crate) fn new(profile: &Path, keys: Vec<PlayerKey>) -> Self {
         Self {
-            folder: profile.join("games"),
-            marks: profile.join("unsettled"),
+            folder: LogFolder::Own.within(profile),
+            marks: profile.join(MARKS_FOLDER),
             keys,
-            history: HistoryFile(profile.join("history.jsonl")),
+            history: HistoryFile(profile.join(HistoryFile::NAME)),
             in_hand: None,
             finished: Arc::default(),
-            records: HashMap::new(),
+            tallies: HashMap::new(),
         }
     }
 
-    /// The games that are known to be unsettled. A [`Games::survey`] finds the rest.
+    /// The games that are known to be unsettled. A [`GameFiles::survey`] finds the rest.
     pub(crate) fn open(&mut self, problems: &mut Vec<Problem>) -> Vec<Unsettled> {
         self.in_hand = Some(HashSet::new());
         let marks = fs::read_dir(&self.marks).into_iter().flatten().flatten();
@@ -108,7 +133,7 @@ impl Games {
         finished.extend(self.finished.iter().cloned());
         finished.sort_by_key(|summary| summary.date);
         self.finished = Arc::new(finished);
-        self.count_records();
+        self.count_tallies();
         unsettled.retain(|game| !in_hand.contains(game));
         self.take_up(unsettled, problems)
     }
@@ -121,20 +146,20 @@ impl Games {
         &self.finished
     }
 
-    pub(crate) fn record_against(&self, opponent: PlayerKey) -> Record {
-        self.records.get(&opponent).copied().unwrap_or_default()
+    pub(crate) fn tally_against(&self, opponent: PlayerKey) -> Tally {
+        self.tallies.get(&opponent).copied().unwrap_or_default()
     }
 
     /// The score over a run of rematches that ends with `last`.
-    pub(crate) fn series(&self, last: GameId) -> Record {
-        let (mut record, mut wanted) = (Record::default(), Some(last));
+    pub(crate) fn series(&self, last: GameId) -> Tally {
+        let (mut tally, mut wanted) = (Tally::default(), Some(last));
         for summary in self.finished.iter().rev() {
             if Some(summary.game) == wanted {
-                record.add(summary.outcome, summary.seat);
+                tally.add(summary.outcome, summary.seat);
                 wanted = summary.follows;
             }
         }
-        record
+        tally
     }
 
     pub(crate) fn store(&mut self, game: GameId, item: &Item) -> Result<(), Problem> {
@@ -181,7 +206,7 @@ impl Games {
         }
         let finished = Arc::make_mut(&mut self.finished);
         finished.splice(at.map_or(finished.len()..finished.len(), |at| at..at + 1), summary);
-        self.count_records();
+        self.count_tallies();
     }
 
     /// If this fails, the next launch reads the game's file instead.
@@ -238,10 +263,10 @@ impl Games {
         let _ = fs::remove_file(self.marks.join(game.to_string()));
     }
 
-    fn count_records(&mut self) {
-        self.records.clear();
+    fn count_tallies(&mut self) {
+        self.tallies.clear();
         for summary in self.finished.iter() {
-            self.records.entry(summary.opponent).or_default().add(summary.outcome, summary.seat);
+            self.tallies.entry(summary.opponent).or_default().add(summary.outcome, summary.seat);
         }
     }
 

@@ -56,14 +56,15 @@ impl Summary {
     }
 }
 
+/// Results, counted from one player's side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Record {
+pub struct Tally {
     pub wins: u32,
     pub losses: u32,
     pub draws: u32,
 }
 
-impl Record {
+impl Tally {
     pub fn add(&mut self, outcome: Outcome, seat: Seat) {
         match outcome.winner {
             Some(winner) if winner == seat => self.wins += 1,
@@ -93,11 +94,18 @@ impl From<Metadata> for FileStamp {
 pub(super) struct HistoryFile(pub(super) PathBuf);
 
 impl HistoryFile {
+    pub(super) const NAME: &str = "history.jsonl";
+
     pub(super) fn read(&self) -> HashMap<GameId, (FileStamp, Summary)> {
-        let bytes = fs::read(&self.0).unwrap_or_default();
-        let lines = bytes.split(|&byte| byte == b'\n');
-        let entries = lines.filter_map(|line| serde_json::from_slice::<(_, Summary)>(line).ok());
-        entries.map(|(stamp, summary)| (summary.game, (stamp, summary))).collect()
+        parse(&fs::read(&self.0).unwrap_or_default())
+    }
+
+    /// Adds what another profile's history says of games that this one lacks. The stamps lose their
+    /// times, so each log is verified before it is listed.
+    pub(super) fn merge(&self, other: &[u8]) -> io::Result<()> {
+        let own = self.read();
+        let mut new = parse(other).into_values().filter(|(_, it)| !own.contains_key(&it.game));
+        new.try_for_each(|(stamp, summary)| self.append(&FileStamp(stamp.0, None), &summary))
     }
 
     pub(super) fn append(&self, stamp: &FileStamp, summary: &Summary) -> io::Result<()> {
@@ -105,4 +113,10 @@ impl HistoryFile {
         let line = format!("\n{}", serde_json::to_string(&(stamp, summary))?);
         OpenOptions::new().create(true).append(true).open(&self.0)?.write_all(line.as_bytes())
     }
+}
+
+fn parse(bytes: &[u8]) -> HashMap<GameId, (FileStamp, Summary)> {
+    let lines = bytes.split(|&byte| byte == b'\n');
+    let entries = lines.filter_map(|line| serde_json::from_slice::<(_, Summary)>(line).ok());
+    entries.map(|(stamp, summary)| (summary.game, (stamp, summary))).collect()
 }

@@ -26,21 +26,30 @@ pub(super) fn load(path: &Path, problems: &mut Vec<Problem>) -> io::Result<Ident
     make(path)
 }
 
-/// The old key is kept beside the new one: the profile's games were played under it.
-pub(super) fn renew(path: &Path, old: &Identity) -> io::Result<Identity> {
-    disk::replace(&disk::free_name(path, FORMER), old.to_file().as_bytes(), Durability::Synced)?;
-    make(path)
+/// Keeps a key beside the profile's own, since games were played under it.
+pub(super) fn keep_former(folder: &Path, old: &Identity) -> io::Result<()> {
+    if former(folder).contains(&old.key()) {
+        return Ok(());
+    }
+    write(&disk::free_name(&folder.join(FILE), FORMER), old)
+}
+
+pub(super) fn is_former(file_name: &str) -> bool {
+    let number = file_name.strip_prefix(&format!("{FILE}.{FORMER}-"));
+    number.is_some_and(|number| number.parse::<u32>().is_ok())
 }
 
 pub(super) fn former(folder: &Path) -> Vec<PlayerKey> {
-    let prefix = format!("{FILE}.{FORMER}-");
     let files = fs::read_dir(folder).into_iter().flatten().flatten();
-    let files = files.filter(|file| file.file_name().to_string_lossy().starts_with(&prefix));
+    let files = files.filter(|file| is_former(&file.file_name().to_string_lossy()));
     files.filter_map(|file| Some(read(&file.path()).ok()??.key())).collect()
 }
 
-fn make(path: &Path) -> io::Result<Identity> {
+pub(super) fn write(path: &Path, identity: &Identity) -> io::Result<()> {
+    disk::replace(path, identity.to_file().as_bytes(), Durability::Synced)
+}
+
+pub(super) fn make(path: &Path) -> io::Result<Identity> {
     let identity = Identity::from_secret(rand::random());
-    disk::replace(path, identity.to_file().as_bytes(), Durability::Synced)?;
-    Ok(identity)
+    write(path, &identity).map(|()| identity)
 }

@@ -1,10 +1,13 @@
 //! A player's folder: key, settings, contacts and games. One process holds it at a time.
 
+mod bundle;
 mod contacts;
 pub(crate) mod disk;
 mod games;
 mod history;
+mod import;
 mod key;
+mod listing;
 mod preferences;
 mod settings;
 mod survey;
@@ -15,18 +18,21 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub use bundle::{Bundle, BundleError};
 pub(crate) use contacts::Contacts;
 use disk::Durability;
-pub(crate) use games::{Games, Unsettled};
+pub(crate) use games::{GameFiles, LogFolder, Unsettled};
 pub use games::{ReadError, read_log};
-pub use history::{Record, Summary};
-pub use preferences::{Language, Preferences, Theme};
+pub use history::{Summary, Tally};
+pub use listing::{StoredGame, stored_games};
+pub use preferences::{Colours, Language, Preferences, Theme};
 pub use settings::Settings;
 pub(crate) use survey::Findings;
 use wuzi_protocol::{Identity, Name, PlayerKey};
 
-use crate::{account::Account, local::LocalGame};
+use crate::{account::Account, local::LocalGames};
 
+const LOCK_FILE: &str = "lock";
 const NOTE_FILE: &str = "window";
 const MAX_PLAYERS_PER_MACHINE: u32 = 100;
 
@@ -40,6 +46,8 @@ pub enum ProfileError {
     Newer(PathBuf),
     #[error("{MAX_PLAYERS_PER_MACHINE} copies of Wuzi are already using {0}")]
     Crowded(PathBuf),
+    #[error("there is no profile in {0}")]
+    Missing(PathBuf),
 }
 
 impl ProfileError {
@@ -69,16 +77,44 @@ impl Problem {
     }
 }
 
+/// A player's folder, locked, and what it holds.
 pub struct Profile {
-    pub(crate) folder: PathBuf,
-    pub(crate) identity: Identity,
+    pub(crate) home: Home,
     pub(crate) settings: Settings,
     pub(crate) account: Account,
     pub(crate) contacts: Contacts,
-    pub(crate) local: Option<LocalGame>,
+    pub(crate) local: LocalGames,
     pub(crate) problems: Vec<Problem>,
+    /// It had no key before it was opened, and nobody has played from it since.
+    pub(crate) is_new: bool,
+}
+
+/// The folder, its lock and its key.
+pub(crate) struct Home {
+    pub(crate) folder: PathBuf,
+    pub(crate) identity: Identity,
     is_extra: bool,
     _lock: File,
+}
+
+impl Home {
+    pub(crate) fn key(&self) -> PlayerKey {
+        self.identity.key()
+    }
+
+    /// The key, then those that the profile had before.
+    pub(crate) fn keys(&self) -> Vec<PlayerKey> {
+        [vec![self.key()], key::former(&self.folder)].concat()
+    }
+
+    pub(crate) fn asked_for_key(&self) -> PlayerKey {
+        let held = key::read(&self.asked_for_folder().join(key::FILE)).ok().flatten();
+        held.map_or(self.key(), |identity| identity.key())
+    }
+
+    fn asked_for_folder(&self) -> &Path {
+        self.folder.parent().filter(|_| self.is_extra).unwrap_or(&self.folder)
+    }
 }
 
 impl Profile {
@@ -91,60 +127,60 @@ impl Profile {
             let folder =
                 if player == 1 { root.clone() } else { root.join(format!("player-{player}")) };
             if let Some(lock) = lock(&folder).map_err(ProfileError::at(&folder))? {
-                let profile = Self::load(folder, lock, || {
+                let profile = Self::load(folder, lock, player > 1, || {
                     name.cloned().unwrap_or_else(|| system_name(player))
                 })?;
-                return Ok(Self { is_extra: player > 1, ..profile });
+                return Ok(profile);
             }
         }
         Err(ProfileError::Crowded(root))
     }
 
-    pub fn folder(&self) -> &Path {
-        &self.folder
+    /// The folder of the profile in `root`, by default the platform's usual one, if it has a key.
+    /// It is neither made nor locked.
+    pub fn find(root: Option<&Path>) -> Result<PathBuf, ProfileError> {
+        let root = root_folder(root)?;
+        if root.join(key::FILE).is_file() { Ok(root) } else { Err(ProfileError::Missing(root)) }
     }
 
+    /// Where it is.
+    pub fn folder(&self) -> &Path {
+        &self.home.folder
+    }
+
+    /// Who it is.
     pub fn key(&self) -> PlayerKey {
-        self.identity.key()
+        self.home.key()
     }
 
     /// The folder of the profile that was asked for, even if another process holds it.
     pub fn asked_for_folder(&self) -> &Path {
-        self.folder.parent().filter(|_| self.is_extra).unwrap_or(&self.folder)
-    }
-
-    pub(crate) fn asked_for_key(&self) -> PlayerKey {
-        let held = key::read(&self.asked_for_folder().join(key::FILE)).ok().flatten();
-        held.map_or(self.key(), |identity| identity.key())
+        self.home.asked_for_folder()
     }
 
     /// Makes this another player, who keeps the games and the settings.
     pub fn renew_key(&mut self) -> Result<(), Problem> {
-        let path = self.folder.join(key::FILE);
-        self.identity = key::renew(&path, &self.identity).map_err(Problem::cannot_save(&path))?;
-        self.problems.retain(|problem| *problem != Problem::SameKey);
-        // The session is the original's, which a logout here would end.
-        self.account.session.take().map_or(Ok(()), |_| self.account.save(&self.folder))
+        let path = self.folder().join(key::FILE);
+        let renewed =
+            key::keep_former(self.folder(), &self.home.identity).and_then(|()| key::make(&path));
+        self.home.identity = renewed.map_err(Problem::cannot_save(&path))?;
+        self.leave_former_self()
     }
 
+    /// Whether a signed game has begun and not ended.
     pub fn has_game_in_progress(&self) -> bool {
-        let unsettled = Games::new(&self.folder, self.keys()).open(&mut Vec::new());
+        let unsettled = GameFiles::new(self.folder(), self.home.keys()).open(&mut Vec::new());
         unsettled.iter().any(|(log, _)| log.has_started() && log.outcome().is_none())
-    }
-
-    /// The key, then those that the profile had before.
-    pub(crate) fn keys(&self) -> Vec<PlayerKey> {
-        [vec![self.key()], key::former(&self.folder)].concat()
     }
 
     /// Whether the profile that was asked for is held by another process.
     pub fn is_extra(&self) -> bool {
-        self.is_extra
+        self.home.is_extra
     }
 
     /// Leaves a line, readable by the profile's owner only, for later launches to find.
     pub fn leave_note(&self, note: &str) -> io::Result<()> {
-        disk::replace(&self.folder.join(NOTE_FILE), note.as_bytes(), Durability::Cached)
+        disk::replace(&self.folder().join(NOTE_FILE), note.as_bytes(), Durability::Cached)
     }
 
     /// The note of the process that holds the profile in `root`, if one does.
@@ -153,9 +189,17 @@ impl Profile {
         lock(&root).ok()?.is_none().then(|| fs::read_to_string(root.join(NOTE_FILE)).ok())?
     }
 
+    /// Drops what went with the key that the profile had.
+    fn leave_former_self(&mut self) -> Result<(), Problem> {
+        self.problems.retain(|problem| *problem != Problem::SameKey);
+        // The session may be the original's, which a logout here would end.
+        self.account.session.take().map_or(Ok(()), |_| self.account.save(self.folder()))
+    }
+
     fn load(
         folder: PathBuf,
         lock: File,
+        is_extra: bool,
         name: impl FnOnce() -> Name,
     ) -> Result<Self, ProfileError> {
         let mut problems = Vec::new();
@@ -165,8 +209,9 @@ impl Profile {
         let contacts = disk::load_json(&folder.join(Contacts::FILE), &mut problems)?;
         let account =
             disk::load_json(&folder.join(Account::FILE), &mut problems)?.unwrap_or_default();
-        let local = disk::load_json(&folder.join(LocalGame::FILE), &mut problems)?;
+        let local = LocalGames::load(&folder, &mut problems)?;
         let key_file = folder.join(key::FILE);
+        let is_new = !key_file.exists();
         let identity = key::load(&key_file, &mut problems).map_err(ProfileError::at(&key_file))?;
         let settings = stored.unwrap_or_else(|| {
             let settings = Settings::new(name());
@@ -174,17 +219,8 @@ impl Profile {
             settings
         });
         let contacts = contacts.unwrap_or_default();
-        Ok(Self {
-            folder,
-            identity,
-            settings,
-            account,
-            contacts,
-            local,
-            problems,
-            is_extra: false,
-            _lock: lock,
-        })
+        let home = Home { folder, identity, is_extra, _lock: lock };
+        Ok(Self { home, settings, account, contacts, local, problems, is_new })
     }
 }
 
@@ -201,7 +237,7 @@ fn root_folder(given: Option<&Path>) -> Result<PathBuf, ProfileError> {
 /// The system releases the lock when its process ends, however it ends.
 fn lock(folder: &Path) -> io::Result<Option<File>> {
     fs::create_dir_all(folder)?;
-    let file = File::create(folder.join("lock"))?;
+    let file = File::create(folder.join(LOCK_FILE))?;
     match file.try_lock() {
         Ok(()) => Ok(Some(file)),
         Err(TryLockError::WouldBlock) => Ok(None),

@@ -1,8 +1,8 @@
-//! Settings that only a window acts on.
+//! The settings that are a matter of taste.
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use wuzi_rules::{Seat, Setup};
 
 use crate::Opponent;
@@ -25,6 +25,39 @@ pub enum Theme {
     Dark,
 }
 
+/// The side that a player asks for in challenges and rooms. Black stands for the first seat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Colours {
+    /// The other side than last time against that player, and by lot the first time.
+    // Version 0.1.0 stored the first seat for everyone who had not chosen.
+    #[default]
+    #[serde(alias = "first")]
+    Alternate,
+    /// Always the first seat.
+    Black,
+    /// Always the second.
+    #[serde(alias = "second")]
+    White,
+}
+
+impl Colours {
+    /// `last` is this player's seat in the last game against that opponent.
+    pub(crate) fn seat(self, last: Option<Seat>) -> Seat {
+        match (self, last) {
+            (Self::Alternate, Some(last)) => last.other(),
+            (Self::Alternate, None) if rand::random() => Seat::First,
+            (Self::Alternate, None) | (Self::White, _) => Seat::Second,
+            (Self::Black, _) => Seat::First,
+        }
+    }
+
+    /// Version 0.1.0 stored null for a draw of lots.
+    fn or_default<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        Option::deserialize(from).map(Option::unwrap_or_default)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -36,9 +69,10 @@ pub struct Preferences {
     pub confirm_moves: bool,
     /// Width and height, in logical pixels.
     pub window: Option<[u16; 2]>,
-    /// The seat asked for in challenges and rooms. Nothing leaves it to chance, as below.
-    pub hall_seat: Option<Seat>,
-    /// What the last game against the computer was started with.
+    /// Asked for in challenges and rooms.
+    #[serde(alias = "hall_seat", deserialize_with = "Colours::or_default")]
+    pub colours: Colours,
+    /// What the last game against the computer was started with. Nothing leaves it to chance.
     pub computer_seat: Option<Seat>,
     pub computer_setup: Setup,
     pub opponent: Opponent,
@@ -57,7 +91,7 @@ impl Default for Preferences {
             notifications: true,
             confirm_moves: false,
             window: None,
-            hall_seat: Some(Seat::First),
+            colours: Colours::Alternate,
             computer_seat: Some(Seat::First),
             computer_setup: Setup::default(),
             opponent: Opponent::Level(wuzi_engine::Level::GENTLE),

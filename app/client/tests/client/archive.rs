@@ -1,9 +1,14 @@
-use std::{fs, path::PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use tempfile::tempdir;
-use wuzi_client::{ArchiveCommand, GameRef, ImportReport, Listed, Update};
+use wuzi_client::{ArchiveCommand, GameRef, ImportReport, Update, read_log};
 
-use crate::front::Front;
+use crate::{front::Front, profile::after_a_win};
+
+const LOG: &str = "../../core/protocol/tests/fixtures/v1.wuzi";
 
 fn import(front: &mut Front, files: &[PathBuf]) -> ImportReport {
     front.client.send(ArchiveCommand::ImportFiles(files.into()));
@@ -12,19 +17,6 @@ fn import(front: &mut Front, files: &[PathBuf]) -> ImportReport {
             return report;
         }
     }
-}
-
-fn listed(front: &mut Front) -> Vec<Listed> {
-    front.client.send(ArchiveCommand::Load);
-    front.wait(|view| view.archive.volumes.is_some());
-    front
-        .view
-        .archive
-        .volumes
-        .iter()
-        .flat_map(|all| all.iter())
-        .flat_map(|volume| volume.games.clone())
-        .collect()
 }
 
 #[test]
@@ -50,20 +42,20 @@ fn a_deletion_takes_effect_at_exit_unless_undone_and_indexes_are_only_a_cache() 
     fs::write(&file, "a1\na1a2\na1a2a3").unwrap();
     let mut front = Front::start(home.path(), "ada");
     import(&mut front, &[file]);
-    let games = listed(&mut front);
+    let games = front.listed();
     games[..2]
         .iter()
         .for_each(|game| front.client.send(ArchiveCommand::Delete(GameRef::Unsigned(game.id))));
     front.client.send(ArchiveCommand::Undelete);
     drop(front);
-    assert_eq!(listed(&mut Front::start(home.path(), "ada")), games[1..]);
+    assert_eq!(Front::start(home.path(), "ada").listed(), games[1..]);
 
     let paths =
         fs::read_dir(home.path().join("archive")).unwrap().map(|entry| entry.unwrap().path());
     paths
         .filter(|path| path.extension().unwrap() == "index")
         .for_each(|index| fs::write(index, "rubbish").unwrap());
-    assert_eq!(listed(&mut Front::start(home.path(), "ada")), games[1..]);
+    assert_eq!(Front::start(home.path(), "ada").listed(), games[1..]);
 }
 
 #[test]
@@ -94,9 +86,55 @@ fn a_deleted_game_that_is_imported_again_is_kept() {
     fs::write(&file[0], "h8i9").unwrap();
     let mut front = Front::start(home.path(), "ada");
     import(&mut front, &file);
-    let games = listed(&mut front);
+    let games = front.listed();
     front.client.send(ArchiveCommand::Delete(GameRef::Unsigned(games[0].id)));
     import(&mut front, &file);
     drop(front);
-    assert_eq!(listed(&mut Front::start(home.path(), "ada")), games);
+    assert_eq!(Front::start(home.path(), "ada").listed(), games);
+}
+
+#[test]
+fn an_imported_log_stays_signed_and_is_exported_whole() {
+    let home = tempdir().unwrap();
+    let (log, copy) = (read_log(Path::new(LOG)).unwrap(), home.path().join("copy.wuzi"));
+    let mut front = Front::start(home.path(), "cy");
+    let report = import(&mut front, &[LOG.into(), LOG.into()]);
+    assert_eq!((report.added, report.already_held), (1, 1));
+    drop(front);
+
+    let mut front = Front::start(home.path(), "cy");
+    let [game] = &front.listed()[..] else { panic!("one game is listed") };
+    assert_eq!(
+        (game.is_signed, game.own, game.moves, front.view.finished.len()),
+        (true, None, 9, 0)
+    );
+    front.tell(ArchiveCommand::ExportLog(log.id(), copy.clone()));
+    assert_eq!(read_log(&copy).unwrap().digest(), log.digest());
+    let opened =
+        front.ask(ArchiveCommand::Open(GameRef::Unsigned(game.id)), |update| match update {
+            Update::Opened(contents) => contents.unwrap().signed,
+            _ => None,
+        });
+    assert_eq!(opened.id, log.id());
+
+    front.client.send(ArchiveCommand::Delete(GameRef::Unsigned(game.id)));
+    drop(front);
+    assert_eq!(Front::start(home.path(), "cy").listed(), []);
+}
+
+#[test]
+fn a_log_that_was_opened_is_added_unless_it_is_among_the_players_own() {
+    let (home, own) = after_a_win();
+    let mut front = Front::start(home.path(), "ada");
+    for (file, added) in [(own, 0), (LOG.into(), 1)] {
+        let game = front.ask(ArchiveCommand::OpenFile(file), |update| match update {
+            Update::Opened(contents) => contents.unwrap().signed,
+            _ => None,
+        });
+        let report = front.ask(ArchiveCommand::AddLog(game.id), |update| match update {
+            Update::Imported(report) => Some(report),
+            _ => None,
+        });
+        assert_eq!((report.added, report.already_held), (added, 1 - added));
+    }
 }

@@ -79,7 +79,7 @@ fn a_bad_frame_is_refused_by_name_while_the_game_goes_on() {
         (frame(&[0, 1, 0]), Malformed::NotCanonical, "a3"),
     ] {
         let _stranger = stranger(&ada, [hello(1), bytes].concat());
-        while !matches!(ada.next(), Update::Rubbish(_, fault) if fault == expected) {}
+        while !matches!(ada.next(), Update::BadFrame(_, fault) if fault == expected) {}
         ada.play(&mut bo, point);
     }
 }

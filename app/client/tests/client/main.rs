@@ -1,6 +1,10 @@
 mod archive;
+mod bundle;
+mod computer;
 mod front;
+mod hall;
 mod links;
+mod local;
 mod plain_peer;
 mod profile;
 mod stored;

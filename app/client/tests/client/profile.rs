@@ -1,19 +1,25 @@
-use std::{fs, path::Path};
+use std::{
+    fs,
+    net::{TcpListener, UdpSocket},
+    path::Path,
+};
 
 use tempfile::{TempDir, tempdir};
-use wuzi_client::{LocalCommand, Problem, Profile, ProfileError, Record, Setting};
+use wuzi_client::{
+    Colours, Host, LocalCommand, Options, Problem, Profile, ProfileError, Setting, Tally,
+};
 use wuzi_rules::{Move, Setup, TimeControl};
 
 use crate::front::Front;
 
 /// A profile with one won game, and the path of its log.
-fn after_a_win() -> (TempDir, std::path::PathBuf) {
+pub fn after_a_win() -> (TempDir, std::path::PathBuf) {
     let (home, away) = (tempdir().unwrap(), tempdir().unwrap());
     let (mut ada, mut bo) = (Front::start(home.path(), "ada"), Front::start(away.path(), "bo"));
     ada.start_game(&mut bo);
     ada.play(&mut bo, "h8 a1 h9 a2 h10 a3 h11 a4 h12");
     ada.wait(|view| view.tables[0].game.is_settled);
-    assert_eq!(ada.view.nearby[0].record, Record { wins: 1, losses: 0, draws: 0 });
+    assert_eq!(ada.view.nearby[0].record, Tally { wins: 1, losses: 0, draws: 0 });
     let file = ada.view.tables[0].file.clone();
     (home, file)
 }
@@ -160,4 +166,34 @@ fn a_new_key_keeps_the_games() {
     fs::remove_file(home.path().join("history.jsonl")).unwrap();
     let again = Front::start(home.path(), "ada");
     assert_eq!((again.view.key, again.view.finished.len()), (new, 1));
+}
+
+#[test]
+fn of_the_seats_that_version_1_stored_only_the_second_carries_over() {
+    for (stored, colours) in [
+        (r#""hall_seat": "first""#, Colours::Alternate),
+        (r#""hall_seat": null"#, Colours::Alternate),
+        (r#""hall_seat": "second""#, Colours::White),
+        (r#""colours": "black""#, Colours::Black),
+    ] {
+        let home = tempdir().unwrap();
+        let settings = format!(r#"{{"version": 1, "name": "ada", {stored}}}"#);
+        fs::write(home.path().join("settings.json"), settings).unwrap();
+        let view = Front::start(home.path(), "unused").view;
+        assert_eq!((view.settings.preferences.colours, &*view.problems), (colours, &[][..]));
+    }
+}
+
+#[test]
+fn a_new_key_keeps_the_port() {
+    let (home, away) = (tempdir().unwrap(), tempdir().unwrap());
+    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let options = Options { port: Some(port), ..Options::loopback() };
+    let mut ada = Front::on(&Host::start().unwrap(), home.path(), "ada", options);
+    ada.meet(&mut Front::start(away.path(), "bo"));
+    let old = ada.view.key;
+    ada.tell(wuzi_client::Command::RenewKey);
+    assert_ne!(ada.view.key, old);
+    assert_eq!(ada.view.invitation.as_ref().map(|invitation| invitation.port), Some(port));
+    assert!(UdpSocket::bind(("127.0.0.1", port)).is_err());
 }

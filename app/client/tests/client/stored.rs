@@ -4,11 +4,11 @@ use std::{collections::BTreeSet, fs, path::Path};
 
 use wuzi_client::{ArchiveCommand, Language, Opponent, Source, Theme};
 use wuzi_protocol::log::Reason;
-use wuzi_rules::Seat;
+use wuzi_rules::{Colour, Seat};
 
 use crate::front::Front;
 
-fn copy_folder(from: &Path, to: &Path) {
+pub fn copy_folder(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
     for entry in fs::read_dir(from).unwrap() {
         let entry = entry.unwrap();
@@ -45,6 +45,7 @@ fn a_version_1_profile_opens_whole() {
     let local = view.local.as_ref().unwrap();
     assert_eq!(local.game().moves().len(), 2);
     assert!(matches!(local.computer().unwrap().opponent, Opponent::Level(_)));
+    assert_eq!(view.unfinished[..], *std::slice::from_ref(local));
     let volumes = view.archive.volumes.as_ref().unwrap();
     let lengths = |source| {
         let games =
@@ -55,4 +56,6 @@ fn a_version_1_profile_opens_whole() {
         [Source::Local, Source::Import, Source::Analysis].map(lengths),
         [[2, 9].into(), [5].into(), [6].into()]
     );
+    let own = front.listed().into_iter().filter_map(|game| Some((game.moves, game.own?)));
+    assert_eq!(own.collect::<Vec<_>>(), [(2, Colour::Black)]);
 }

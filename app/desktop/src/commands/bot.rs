@@ -2,14 +2,15 @@ use std::{collections::HashMap, path::PathBuf, time::Duration};
 
 use anyhow::Context;
 use clap::Args;
-use wuzi_client::{Destination, OnlineCommand, Opponent, Update, View, now};
-use wuzi_engine::{Level, Query, Stop};
-use wuzi_gomocup::EngineFault;
+use wuzi_client::{
+    Autoplay, ComputerPlayer, Destination, OnlineCommand, Opponent, Update, View, now,
+};
+use wuzi_engine::Level;
 use wuzi_protocol::{
     Act, Command, GameId, Hash, Name, Notice, Role, Status, TableView, Terms, Time,
     log::{Proposal, Reason},
 };
-use wuzi_rules::{Board, Colour, Move, Opening, Rule, Seat, Setup, Size, TimeControl};
+use wuzi_rules::{Opening, Rule, Seat, Setup, Size, TimeControl};
 
 use super::{
     bot_account::{self, Login},
@@ -17,18 +18,10 @@ use super::{
     follower::{Event, Follower},
     output::{Output, warn},
 };
-use crate::{
-    cli::PlayerArgs,
-    computer::{Computer, Reply, Thinking},
-};
+use crate::cli::PlayerArgs;
 
 /// How long to leave it after asking for a game, or acting in one, to no effect.
 const ASK_AGAIN: Duration = Duration::from_secs(2);
-/// The pace gives way when the clock is this close to falling.
-const CLOCK_MARGIN: Duration = Duration::from_millis(500);
-/// A clock that must last the game is shared out as if this many moves remained.
-const MOVES_TO_PLAN_FOR: u32 = 20;
-const TRIAL_TIME: Duration = Duration::from_millis(100);
 
 #[derive(Args)]
 pub(crate) struct Options {
@@ -77,14 +70,14 @@ struct Seated {
     follower: Follower,
     /// The position last acted on, how, and when to try again if that has changed nothing.
     acted: Option<(Hash, std::mem::Discriminant<Act>, Time)>,
-    thinking: Option<Thinking<Hash, Reply>>,
 }
 
 struct Bot<'a> {
     options: &'a Options,
     connection: Connection,
     tables: HashMap<GameId, Seated>,
-    computer: Computer,
+    /// The client makes the moves with it. Here it is only tried out.
+    computer: ComputerPlayer,
     login: Option<Login>,
     finished: u32,
     ask_at: Time,
@@ -93,14 +86,22 @@ struct Bot<'a> {
 
 pub(crate) fn run(player: &PlayerArgs, options: &Options) -> anyhow::Result<()> {
     let login = Login::new(&options.account)?;
-    let computer = Computer::new(
+    let computer = ComputerPlayer::new(
         options.engine.clone().map_or(Opponent::Level(options.level), Opponent::Program),
     );
     // An engine that cannot play at all should say so before anyone sits down with it.
-    try_engine(&computer, options.size, options.rule).context("the engine failed")?;
+    computer.try_out(options.size, options.rule).context("the engine failed")?;
     let (profile, client) = player.open()?;
-    let client =
-        wuzi_client::Options { role: Role::Bot, without_discovery: login.is_some(), ..client };
+    let autoplay = Some(Autoplay {
+        player: computer.clone(),
+        pace: Duration::from_millis(options.pace.into()),
+    });
+    let client = wuzi_client::Options {
+        role: Role::Bot,
+        without_discovery: login.is_some(),
+        autoplay,
+        ..client
+    };
     let connection = Connection::open(profile, client, options.connect.as_ref())?;
     let (tables, ask_at) = Default::default();
     let mut bot =
@@ -115,32 +116,6 @@ pub(crate) fn run(player: &PlayerArgs, options: &Options) -> anyhow::Result<()> 
             Wake::Told(update) => bot.hear(update)?,
             Wake::Look => {}
         }
-    }
-}
-
-fn try_engine(computer: &Computer, size: Size, rule: Rule) -> Result<(), EngineFault> {
-    let trial = Query::new(Board::new(size), rule, Colour::Black);
-    computer.ask_outside(&trial, TRIAL_TIME, &Stop::default(), |_| {}).map(drop)
-}
-
-/// How long a move may be thought about.
-fn allowance(game: &TableView) -> Duration {
-    let left = game.clock.and_then(|clock| {
-        Some(
-            game.position
-                .clocks
-                .left(clock.seat)?
-                .saturating_sub(now().since(clock.since) + CLOCK_MARGIN),
-        )
-    });
-    let is_per_move = matches!(game.header.terms.clock, TimeControl::PerMove { .. });
-    left.map_or(Duration::MAX, |left| left / if is_per_move { 2 } else { MOVES_TO_PLAN_FOR })
-}
-
-impl Drop for Bot<'_> {
-    fn drop(&mut self) {
-        self.tables.clear();
-        self.computer.dismiss();
     }
 }
 
@@ -178,7 +153,7 @@ impl Bot<'_> {
                 game.seat.filter(|_| !self.tables.contains_key(&game.id) && !is_dormant)
             {
                 let follower = Follower::start(self.options.output, game, seat)?;
-                self.tables.insert(game.id, Seated { follower, acted: None, thinking: None });
+                self.tables.insert(game.id, Seated { follower, acted: None });
                 self.ask_at = Time::default();
             }
             let Some(Seated { follower, .. }) = self.tables.get_mut(&game.id) else { continue };
@@ -194,42 +169,24 @@ impl Bot<'_> {
             }
             deadline.into_iter().for_each(|at| self.wake_by(at));
             if table.catching_up.is_none() {
-                self.play(game)?;
+                self.answer_or_claim(game);
             }
         }
+        view.computer.fault.clone().map_or(Ok(()), Err).context(
+            "the engine failed; the game is kept, and goes on when the bot is started again",
+        )?;
         self.find_game(&view);
         Ok(())
     }
 
-    /// The move for this turn, once it has been thought of.
-    fn think(&mut self, game: &TableView) -> anyhow::Result<Option<Move>> {
-        let Some(seated) = self.tables.get_mut(&game.id) else { return Ok(None) };
-        let head = game.position.head;
-        seated.thinking.take_if(|thinking| thinking.subject != head);
-        let thinking = seated.thinking.get_or_insert_with(|| {
-            let (computer, position, time) =
-                (self.computer.clone(), game.position.game.clone(), allowance(game));
-            Thinking::start(head, &self.connection.wake, move |stop, tell| {
-                tell(computer.choose(&position, time, stop))
-            })
-        });
-        thinking.news();
-        let action = thinking.latest().cloned().unwrap_or(Ok(None));
-        action.context(
-            "the engine failed; the game is kept, and goes on when the bot is started again",
-        )
-    }
-
-    fn play(&mut self, game: &TableView) -> anyhow::Result<()> {
+    fn answer_or_claim(&mut self, game: &TableView) {
         let act = if let Some(offer) = game.offers.received {
             Some((now(), Act::Answer { accept: offer != Proposal::Draw }))
-        } else if game.is_my_turn() {
-            self.think(game)?.map(|action| (self.move_time(game), Act::Play(action)))
         } else {
-            game.next_claim.map(|(at, _)| (at, Act::Claim))
+            game.next_claim.filter(|_| !game.is_my_turn()).map(|(at, _)| (at, Act::Claim))
         };
         let (Some((at, act)), Some(seated)) = (act, self.tables.get_mut(&game.id)) else {
-            return Ok(());
+            return;
         };
         let (head, kind) = (game.position.head, std::mem::discriminant(&act));
         let repeat = seated.acted.filter(|done| (done.0, done.1) == (head, kind));
@@ -240,15 +197,6 @@ impl Bot<'_> {
             self.connection.client.send(Command::Act(game.id, act));
         }
         self.wake_by(due);
-        Ok(())
-    }
-
-    fn move_time(&self, game: &TableView) -> Time {
-        let Some(clock) = game.clock else { return now() };
-        let left =
-            game.position.clocks.left(clock.seat).map(|left| left.saturating_sub(CLOCK_MARGIN));
-        clock.since
-            + Duration::from_millis(self.options.pace.into()).min(left.unwrap_or(Duration::MAX))
     }
 
     fn find_game(&mut self, view: &View) {
@@ -264,7 +212,7 @@ impl Bot<'_> {
         if let Some(&(asker, ref request)) = view.hall.requests.first() {
             let Setup { size, rule, .. } = request.terms.setup;
             let can_play = || {
-                let trial = try_engine(&self.computer, size, rule);
+                let trial = self.computer.try_out(size, rule);
                 trial
                     .map_err(|fault| {
                         warn(format_args!("a game is declined, because the engine failed: {fault}"))

@@ -10,7 +10,6 @@ use wuzi_client::{Client, Destination, Joining, Options, Problem, Profile, Updat
 use wuzi_protocol::{Notice, Time};
 
 use super::output::warn;
-use crate::computer;
 
 pub(super) enum Wake {
     /// The view has changed, or the deadline has come.
@@ -23,8 +22,6 @@ pub(super) enum Wake {
 pub(super) struct Connection {
     pub(super) client: Client,
     pub(super) view: Arc<View>,
-    /// Makes `wait` return, from any thread.
-    pub(super) wake: computer::Wake,
     updates: mpsc::Receiver<Wake>,
 }
 
@@ -43,8 +40,6 @@ impl Connection {
         let (sender, updates) = mpsc::channel();
         let interrupter = sender.clone();
         ctrlc::set_handler(move || _ = interrupter.send(Wake::Interrupted))?;
-        let waker = sender.clone();
-        let wake = Arc::new(move || _ = waker.send(Wake::Look));
         let (client, view) =
             Client::start(profile, options, move |update| _ = sender.send(Wake::Told(update)))?;
         if let Some(problem) = view.problems.iter().find(|p| matches!(p, Problem::NoNetwork(_))) {
@@ -52,7 +47,7 @@ impl Connection {
         }
         view.problems.iter().for_each(warn);
         to.into_iter().for_each(|to| client.send(wuzi_client::Command::Join(to.clone())));
-        Ok(Self { client, view, wake, updates })
+        Ok(Self { client, view, updates })
     }
 
     pub(super) fn wait(&mut self, deadline: Option<Time>) -> anyhow::Result<Wake> {
@@ -62,7 +57,7 @@ impl Connection {
             Ok(Wake::Told(Update::Notice(Notice::ItemRefused { from, reason }))) => {
                 warn(format_args!("refused an item from {from:.8}: {reason}"));
             }
-            Ok(Wake::Told(Update::Rubbish(from, fault))) => {
+            Ok(Wake::Told(Update::BadFrame(from, fault))) => {
                 warn(format_args!("dropped {from:.8} for a frame: {fault}"))
             }
             Ok(other) => return Ok(other),

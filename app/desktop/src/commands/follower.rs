@@ -3,7 +3,7 @@
 use std::{fmt, io, time::Duration};
 
 use serde::Serialize;
-use wuzi_client::{Table, now};
+use wuzi_client::{GameView, now};
 use wuzi_protocol::{
     GameId, Hash, Name, Path, TableView, Time,
     log::{Action, Proposal},
@@ -119,7 +119,7 @@ impl Follower {
     }
 
     /// Prints what is new.
-    pub(super) fn follow(&mut self, table: &Table) -> io::Result<()> {
+    pub(super) fn follow(&mut self, table: &GameView) -> io::Result<()> {
         let game = &table.game;
         if self.is_finished {
             return Ok(());

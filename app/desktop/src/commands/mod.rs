@@ -5,6 +5,7 @@ mod bot_account;
 mod connection;
 pub(crate) mod doctor;
 mod follower;
+pub(crate) mod games;
 pub(crate) mod nearby;
 pub(crate) mod output;
 pub(crate) mod profile;

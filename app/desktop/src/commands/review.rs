@@ -8,13 +8,13 @@ use std::{
 use anyhow::Context;
 use clap::Args;
 use serde::Serialize;
-use wuzi_client::Contents;
+use wuzi_client::{ComputerPlayer, Contents, REVIEW_NODES};
 use wuzi_engine::{ForcedWin, Grade, Reviewed, Stop, Tactic};
 use wuzi_records::Record;
 use wuzi_rules::Colour;
 
 use super::{output::Output, show::Reading};
-use crate::analyst::{self, Analyst, REVIEW_NODES};
+use crate::analyst;
 
 const BAR_WIDTH: usize = 20;
 
@@ -134,7 +134,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         "there are only {} games",
         games.len()
     );
-    let analyst = Analyst::new(options.engine.clone());
+    let analyst = ComputerPlayer::analyst(options.engine.clone());
     let shows_progress = io::stderr().is_terminal();
     for (game, record) in
         (1..).zip(&games).filter(|(game, _)| wanted.is_none_or(|number| number == *game))

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::HashMap, sync::Arc};
 
-use wuzi_client::{GameRef, Listed, Record, Source, Summary, View, Volume};
+use wuzi_client::{GameRef, Listed, Source, Summary, Tally, View, Volume};
 use wuzi_protocol::Name;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,9 +75,9 @@ pub(super) struct Catalogue {
     asked: (String, Filter, Vec<GameRef>),
     /// Newest first, each as a volume (none for a signed game) and a place in it.
     found: Vec<(Option<u32>, u32)>,
-    pub(super) totals: Record,
+    pub(super) totals: Tally,
     /// The opponents played most among the games found.
-    pub(super) rivals: Vec<(Name, Record)>,
+    pub(super) rivals: Vec<(Name, Tally)>,
 }
 
 impl Catalogue {
@@ -123,20 +123,20 @@ impl Catalogue {
     }
 
     fn count(&mut self) {
-        let (mut totals, mut rivals) = (Record::default(), HashMap::new());
+        let (mut totals, mut rivals) = (Tally::default(), HashMap::new());
         for entry in self.entries(0) {
             if let Entry::Signed(game) = entry {
                 totals.add(game.outcome, game.seat);
                 rivals
                     .entry(game.opponent)
-                    .or_insert((game.opponent_name.clone(), Record::default()))
+                    .or_insert((game.opponent_name.clone(), Tally::default()))
                     .1
                     .add(game.outcome, game.seat);
             }
         }
         (self.totals, self.rivals) = (
             totals,
-            rivals.into_values().filter(|(_, record)| *record != Record::default()).collect(),
+            rivals.into_values().filter(|(_, record)| *record != Tally::default()).collect(),
         );
         self.rivals.sort_by_key(|(name, record)| {
             (Reverse(record.wins + record.losses + record.draws), name.to_string())

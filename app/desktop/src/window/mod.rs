@@ -24,10 +24,7 @@ use std::{
     cell::{Cell, RefCell},
     path::{Path, PathBuf},
     rc::Rc,
-    sync::{
-        Arc,
-        mpsc::{self, Receiver},
-    },
+    sync::mpsc::{self, Receiver},
     time::Duration,
 };
 
@@ -101,8 +98,7 @@ impl Shell {
             let _ = sender.send(update);
             wake();
         })?;
-        let (state, binder) =
-            (State::new(client, view, Arc::new(waker(&window))).into(), RefCell::default());
+        let (state, binder) = (State::new(client, view).into(), RefCell::default());
         let shell = Rc::new(Self {
             window,
             state,

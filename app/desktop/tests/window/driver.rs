@@ -45,7 +45,9 @@ pub struct Window {
 impl Window {
     pub fn open(name: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let settings = format!(r#"{{"version": 1, "name": "{name}", "language": "english"}}"#);
+        let settings = format!(
+            r#"{{"version": 1, "name": "{name}", "language": "english", "colours": "black"}}"#
+        );
         std::fs::write(folder.path().join("settings.json"), settings).unwrap();
         Self::on(folder)
     }

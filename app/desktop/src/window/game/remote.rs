@@ -1,7 +1,7 @@
 //! A signed game: played or watched.
 
 use tr::tr;
-use wuzi_client::{Table, View, now};
+use wuzi_client::{GameView, View, now};
 use wuzi_protocol::{Act, Command, OfferKind, Path, RunningClock, TableView, log::Proposal};
 use wuzi_rules::{Move, Seat, TimeControl};
 use wuzi_ui::{ChatLine, SeatCard, Tone};
@@ -14,7 +14,7 @@ use crate::window::{
     words::{self, dotted, when},
 };
 
-pub(super) fn scene(state: &State, table: &Table) -> Scene {
+pub(super) fn scene(state: &State, table: &GameView) -> Scene {
     let view = &*state.view;
     let (game, board) = (&table.game, &table.game.position.game);
     // While catching up, the player's clock stands at what they had spent.
@@ -69,7 +69,7 @@ pub(super) fn scene(state: &State, table: &Table) -> Scene {
     }
 }
 
-fn status(table: &Table, seat: Seat) -> (String, Tone) {
+fn status(table: &GameView, seat: Seat) -> (String, Tone) {
     let game = &table.game;
     let is_to_move = game.is_running && game.position.writer() == seat;
     if game.seat == Some(seat) {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tr::tr;
-use wuzi_client::{OnlineCommand, Table, View, now};
+use wuzi_client::{GameView, OnlineCommand, View, now};
 use wuzi_protocol::{
     Act, Command, Purpose, STALL_LIMIT, TableView, Time,
     log::{Claim, Proposal, Reason},
@@ -23,7 +23,7 @@ const COUNTDOWN_AFTER: Duration = Duration::from_secs(2);
 /// How long before its limit a move in a game with no clock is counted down.
 const STALL_WARNING: Duration = Duration::from_secs(3 * 60);
 
-pub(super) fn live(view: &View, table: &Table) -> Vec<Block> {
+pub(super) fn live(view: &View, table: &GameView) -> Vec<Block> {
     let game = &table.game;
     let is_rematch =
         |request: &wuzi_protocol::Request| request.purpose == Purpose::Rematch(game.id);
@@ -144,7 +144,7 @@ fn made_offer(game: &TableView) -> Option<Block> {
     Some(banner(Tone::Plain, title))
 }
 
-fn catching_up(table: &Table) -> Option<Block> {
+fn catching_up(table: &GameView) -> Option<Block> {
     let detail = match table.catching_up.filter(|_| table.game.is_running)?.until {
         Some(until) => tr!(
             "Waiting for your opponent, for {} at most. This costs you no time.",

@@ -69,7 +69,7 @@ fn starts(state: &State) -> [Button; 4] {
         purpose: TermsFor::Room,
         is_detailed: false,
         terms: view.settings.terms,
-        seat: state.preferences.hall_seat,
+        seat: state.hall_seat(),
     };
     let in_hall = !view.settings.invisible;
     [
@@ -98,7 +98,7 @@ fn nearby(state: &State) -> Vec<Block> {
         purpose: TermsFor::Challenges,
         is_detailed: false,
         terms: view.settings.terms,
-        seat: state.preferences.hall_seat,
+        seat: state.hall_seat(),
     };
     let terms = dotted([words::terms(&draft.terms), seat_words(draft.seat)]);
     let change = button(&terms, Dialog::Terms(draft)).spoken(tr!("Change the terms: {}", terms));

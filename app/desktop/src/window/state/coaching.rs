@@ -1,6 +1,6 @@
 //! The window's state as it concerns the computer: as opponent, adviser and reviewer.
 
-use wuzi_client::{Computer, LocalCommand, Opponent, Setting};
+use wuzi_client::{Computer, ComputerCommand, LocalCommand, Opponent, Setting};
 use wuzi_rules::{Opening, Seat, Setup};
 
 use super::{State, is_playing, or_by_lot};
@@ -20,28 +20,23 @@ impl State {
     }
 
     pub(super) fn act_on_coach(&mut self, act: CoachAct) {
-        match (act, &self.view.local) {
-            (CoachAct::Hint, Some(local)) => self.coach.ask_for_hint(local.game()),
-            (CoachAct::Hint, None) => {}
-            (CoachAct::Retry, _) => self.coach.retry(),
-        }
+        self.client.send(match act {
+            CoachAct::Hint => ComputerCommand::Hint,
+            CoachAct::Retry => ComputerCommand::Retry,
+        });
     }
 
     pub(super) fn direct_coach(&mut self) {
-        let (view, is_allowed) = (self.view.clone(), self.may_use_engine());
-        let local = view.local.as_ref().filter(|_| is_allowed && self.page == Page::Local);
-        self.coach.play(local).into_iter().for_each(|reply| self.client.send(reply));
-        self.coach
-            .keep_hint_for(local.filter(|local| local.end().is_none()).map(|local| local.game()));
-
-        self.coach.employ(self.preferences.analyst.as_ref());
+        let is_allowed = self.may_use_engine();
+        self.coach.view = self.view.computer.clone();
         let study = &self.study;
         let is_live = is_allowed && self.page == Page::Study && study.tab == Tab::Engine;
         let is_open = is_live && study.record.position(study.node).end.is_none();
-        self.coach.analyse(is_open.then(|| analyst::query_at(&study.record, study.node)));
+        self.coach
+            .analyse(&self.client, is_open.then(|| analyst::query_at(&study.record, study.node)));
 
         let nodes = study.reviewed.as_deref().unwrap_or_default();
-        let review = self.coach.review(is_allowed.then_some(study));
+        let review = self.coach.review(&self.client, study);
         let losing_move = review.and_then(|done| analyst::losing_move(done, &study.record, nodes));
         // A player who has moved about meanwhile is left where they are.
         if let Some(&node) = losing_move.and_then(|place| nodes.get(place))

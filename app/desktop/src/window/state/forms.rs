@@ -30,7 +30,11 @@ impl State {
             }
         }
         self.client.send(Setting::Terms(terms));
-        self.carry_out(self.preferring(|preferences| preferences.hall_seat = seat));
+        let colours = seat.map_or(wuzi_client::Colours::Alternate, |seat| match seat {
+            wuzi_rules::Seat::First => wuzi_client::Colours::Black,
+            wuzi_rules::Seat::Second => wuzi_client::Colours::White,
+        });
+        self.carry_out(self.preferring(|preferences| preferences.colours = colours));
     }
 
     fn add_engine(&mut self) -> Result<(), String> {

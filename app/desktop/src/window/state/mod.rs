@@ -8,8 +8,8 @@ use std::{
 
 use tr::tr;
 use wuzi_client::{
-    ArchiveCommand, Client, LocalCommand, OnlineCommand, Opponent, Preferences, Setting, Table,
-    Update, View, now,
+    ArchiveCommand, Client, Colours, GameView, LocalCommand, OnlineCommand, Opponent, Preferences,
+    Setting, Update, View, now,
 };
 use wuzi_protocol::{Command as NodeCommand, Denied, GameId, Status, Time, log::Invalid};
 use wuzi_rules::{Point, Refusal, Seat, Size};
@@ -24,7 +24,6 @@ use super::{
     study::{Study, StudyAct},
     words,
 };
-use crate::computer::Wake;
 
 mod coaching;
 mod forms;
@@ -60,7 +59,7 @@ pub(super) struct State {
 }
 
 impl State {
-    pub(super) fn new(client: Client, view: Arc<View>, wake: Wake) -> Self {
+    pub(super) fn new(client: Client, view: Arc<View>) -> Self {
         words::select(view.settings.preferences.language);
         // A game that ended while the app was closed is worth seeing too.
         let unseen = view.tables.iter().rev().find(|table| table.game.is_final);
@@ -71,7 +70,7 @@ impl State {
             dialog: None,
             toast: None,
             preferences: view.settings.preferences.clone(),
-            coach: Coach::new(wake),
+            coach: Coach::default(),
             aim: None,
             typed: HashMap::new(),
             field_error: None,
@@ -87,7 +86,7 @@ impl State {
         state
     }
 
-    pub(super) fn table(&self) -> Option<&Table> {
+    pub(super) fn table(&self) -> Option<&GameView> {
         self.view.tables.iter().find(|table| self.page == Page::Table(table.game.id))
     }
 
@@ -124,6 +123,14 @@ impl State {
         self.preferences = preferences;
     }
 
+    pub(super) fn hall_seat(&self) -> Option<Seat> {
+        match self.preferences.colours {
+            Colours::Alternate => None,
+            Colours::Black => Some(Seat::First),
+            Colours::White => Some(Seat::Second),
+        }
+    }
+
     pub(super) fn analyst(&self) -> Opponent {
         self.preferences.analyst.clone().map_or_else(Opponent::default, Opponent::Program)
     }
@@ -156,7 +163,10 @@ impl State {
                     "Your password is changed, and you are logged out everywhere else."
                 ));
             }
-            Update::Rubbish(..) | Update::Ticket(_) | Update::OnlineFailed(_) => {}
+            Update::BadFrame(..)
+            | Update::ProfileImported(_)
+            | Update::Ticket(_)
+            | Update::OnlineFailed(_) => {}
         }
     }
 
@@ -171,11 +181,7 @@ impl State {
                     .retain(|field, _| !matches!(field, Field::Password | Field::NewPassword));
             }
             Intent::All(intents) => intents.into_iter().for_each(|intent| self.carry_out(intent)),
-            Intent::Challenge(peer) => {
-                let (terms, seat) =
-                    (self.view.settings.terms, or_by_lot(self.preferences.hall_seat));
-                self.client.send(NodeCommand::Challenge { peer, terms, seat });
-            }
+            Intent::Challenge(peer) => self.client.send(wuzi_client::Command::Challenge(peer)),
             Intent::Adopt(draft) => self.adopt(draft),
             Intent::Browse(purpose) => self.browse = Some(purpose),
             Intent::Filter(filter) => self.filter = filter,
@@ -258,7 +264,7 @@ impl State {
 }
 
 /// Whether this player has a seat at a game that goes on.
-pub(super) fn is_playing(table: &Table) -> bool {
+pub(super) fn is_playing(table: &GameView) -> bool {
     table.game.seat.is_some() && table.game.is_running
 }
 

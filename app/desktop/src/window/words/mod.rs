@@ -9,7 +9,7 @@ use chrono::{DateTime, Datelike, Local};
 pub(super) use engine::*;
 pub(super) use errors::*;
 use tr::tr;
-use wuzi_client::{Language, Record};
+use wuzi_client::{Language, Tally};
 use wuzi_protocol::{Terms, log::Reason};
 use wuzi_rules::{Colour, Foul, Move, NamedOpening, Opening, Rule, Size, TimeControl};
 
@@ -165,10 +165,10 @@ pub(super) fn date(seconds: u64) -> String {
     }
 }
 
-pub(super) fn record(record: Record) -> String {
-    let Record { wins, losses, draws } = record;
+pub(super) fn record(record: Tally) -> String {
+    let Tally { wins, losses, draws } = record;
     let score = match wins.cmp(&losses) {
-        _ if record == Record::default() => return String::new(),
+        _ if record == Tally::default() => return String::new(),
         std::cmp::Ordering::Greater => tr!("you lead {}–{}", wins, losses),
         std::cmp::Ordering::Less => tr!("you trail {}–{}", wins, losses),
         std::cmp::Ordering::Equal => tr!("level at {}–{}", wins, losses),
