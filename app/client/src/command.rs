@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use wuzi_protocol::{Denied, Malformed, Name, Notice, PlayerKey, Role, Terms};
+use wuzi_protocol::{ChatText, Denied, Malformed, Name, Notice, PlayerKey, Role, Terms};
 
 use crate::{
     ApiError, ArchiveCommand, Autoplay, BundleError, ComputerCommand, Contents, Destination,
@@ -55,6 +55,10 @@ pub enum Command {
     Challenge(PlayerKey),
     /// Opens a room with the stored colours. Nobody knows who will come, so alternating draws lots.
     OpenRoom(Terms),
+    /// Starts or stops asking for the boards of [`View::live`].
+    FollowLive(bool),
+    /// Writes in the hall's chat.
+    SayInHall(ChatText),
     /// Dials an address or an invitation.
     Join(Destination),
     /// Tries every known player again, and after a few seconds puts a checkup in the view.

@@ -12,17 +12,19 @@ use std::{
 
 pub(crate) use front::Front;
 use succession::Succession;
-use wuzi_protocol::{Denied, Identity, Node, Nonce, Role, Status, TableView, Time};
+use wuzi_protocol::{
+    Company, Denied, Identity, Node, Nonce, PlayerKey, Presence, Role, Status, TableView, Time,
+};
 
 use crate::{
     Command, GameView, Options, Problem, Profile, Update, View,
     clock::{self, now},
     mdns::Mdns,
-    net::{Interest, NetEvent, Network},
+    net::{Interest, NetEvent, Network, Topic},
     parts::{
-        Effect, Effects, NetOrder, archive::Archive, computer::Computer, doctor::Doctor,
-        games::Games, hall::Hall, local::Local, online::Online, problems::Problems,
-        settings::Configuration, tell,
+        Effect, Effects, NetOrder, archive::Archive, chat::Chat, computer::Computer,
+        doctor::Doctor, games::Games, hall::Hall, live::Live, local::Local, online::Online,
+        problems::Problems, settings::Configuration, tell,
     },
     profile::Home,
 };
@@ -30,6 +32,8 @@ use crate::{
 /// How long a peer's change may wait to be shown, so that a busy hall or a burst of messages makes
 /// one view, and a message is on its way before any is built.
 const VIEW_DELAY: Duration = Duration::from_millis(20);
+/// The same for live boards and the hall's chat, of which a large hall brings many a second.
+const FEED_DELAY: Duration = Duration::from_millis(100);
 
 pub(crate) struct Player {
     home: Home,
@@ -42,6 +46,8 @@ pub(crate) struct Player {
     configuration: Configuration,
     problems: Problems,
     hall: Hall,
+    live: Live,
+    chat: Chat,
     games: Games,
     online: Online,
     archive: Archive,
@@ -81,6 +87,8 @@ impl Player {
             has_sent: false,
             problems: Problems::new(problems),
             hall: Hall::new(folder, home.key(), contacts, &options),
+            live: Live::new(home.key()),
+            chat: Chat::new(folder, home.key()),
             games: Games::new(folder, keys.clone(), !options.without_games),
             online: Online::new(folder, home.key(), account, options.role),
             archive: Archive::new(folder, keys),
@@ -101,7 +109,12 @@ impl Player {
     /// Returns what the next player needs, if the profile has been given another key.
     pub(crate) async fn run(mut self) -> Option<(Profile, Options, Front)> {
         let succession = loop {
-            let deadline = [self.node.deadline(), self.parts_deadline(), self.refresh_at];
+            let deadline = [
+                self.node.deadline(),
+                self.live.deadline(),
+                self.parts_deadline(),
+                self.refresh_at,
+            ];
             let deadline = deadline.into_iter().flatten().min();
             let effects = tokio::select! {
                 command = self.front.next() => match command {
@@ -157,6 +170,8 @@ impl Player {
             tables: tables.into_iter().map(|game| self.game_view(game)).collect(),
             hall: self.hall.view(self.online.without_own_offer(hall, &self.node)),
             nearby: self.hall.nearby().clone(),
+            live: self.live.view(),
+            hall_chat: self.chat.view(),
             online: self.online.view(),
             archive: self.archive.view(),
             local: self.local.on_board().cloned(),
@@ -197,7 +212,26 @@ impl Player {
         effects.extend(self.hall.observe(node, &hall, &tables, network, tally, now));
         let preferences = &self.configuration.view().preferences;
         self.computer.observe(node, &tables, self.local.on_board(), preferences, now);
+        effects.extend(self.inform_feeds(&self.hall.view(hall).peers, &tables, now));
         self.carry_out(effects);
+    }
+
+    fn inform_feeds(
+        &mut self,
+        peers: &[(PlayerKey, Presence)],
+        tables: &[TableView],
+        now: Time,
+    ) -> Effects {
+        let settings = self.configuration.view();
+        let company = Company {
+            is_in_hall: !settings.invisible,
+            peers,
+            is_blocked: &|key| settings.blocked.contains_key(&key),
+            is_muted: &|key| settings.muted.contains_key(&key),
+        };
+        let mut effects = self.live.observe(company, tables, now);
+        effects.extend(self.chat.observe(company, &mut self.node, now));
+        effects
     }
 
     /// A command that changes the key ends this player, for another to take over.
@@ -224,6 +258,8 @@ impl Player {
                 let seat = colours.seat(None);
                 vec![Effect::Node(wuzi_protocol::Command::OpenRoom { terms, seat })]
             }
+            Command::FollowLive(is_on) => self.live.follow(is_on, now),
+            Command::SayInHall(text) => self.chat.say_in_hall(settings.name.clone(), text, now),
             Command::Join(_) if settings.invisible => tell(Update::Denied(Denied::OutsideHall)),
             Command::Join(destination) => self.hall.join(destination, now),
             Command::CheckNetwork(server) => {
@@ -256,17 +292,28 @@ impl Player {
                 tracing::info!(?peer, ?path, "linked");
                 self.hall.linked(peer, path);
                 self.node.connected(peer, path, now());
+                let effects = [self.live.linked(peer, now()), self.chat.linked(peer, now())];
+                return effects.into_iter().flatten().collect();
             }
             NetEvent::Disconnected(peer) => {
                 tracing::info!(?peer, "unlinked");
                 self.node.disconnected(peer, now());
+                self.live.unlinked(peer, now());
+                self.chat.unlinked(peer, now());
             }
             NetEvent::Message(peer, mut message) => {
                 self.online.take_offer(peer, &mut message, &self.node);
                 self.node.receive(peer, message, now());
             }
+            NetEvent::Topic(peer, topic, frame) => {
+                self.refresh_within(FEED_DELAY);
+                return match topic {
+                    Topic::Live => self.live.hear(peer, &frame, now()),
+                    Topic::Chat => self.chat.hear(peer, &frame, now()),
+                };
+            }
             NetEvent::SameKey => return vec![Effect::Report(Problem::SameKey)],
-            NetEvent::Rubbish(peer, fault) => return tell(Update::BadFrame(peer, fault)),
+            NetEvent::BadFrame(peer, fault) => return tell(Update::BadFrame(peer, fault)),
             NetEvent::Reached(peer) => {
                 self.hall.reached(peer);
                 self.refresh_within(VIEW_DELAY);
@@ -292,12 +339,15 @@ impl Player {
     fn on_deadline(&mut self) -> Effects {
         let now = now();
         self.node.tick(now);
+        // Nothing that it does in its own time is shown here.
+        let frames = self.live.tick(now);
         if self.parts_deadline().is_none_or(|at| at > now) {
-            return Effects::new();
+            return frames;
         }
         self.online.tick(now);
         self.archive.tick(now);
         let effects = [
+            frames,
             self.hall.tick(now),
             self.games.tick(now),
             self.local.tick(now),
@@ -371,7 +421,8 @@ impl Player {
 
     async fn close(mut self) -> (Profile, Options, Front) {
         self.node.flush(now());
-        let effects = [self.hall.save(), self.local.pause(now())];
+        let chats = self.chat.keep_transcripts(&mut self.node, now());
+        let effects = [chats, self.hall.save(), self.local.pause(now())];
         self.carry_out(effects.into_iter().flatten().collect());
         self.archive.close().into_iter().for_each(|game| self.games.discard(game));
         self.computer.close().await;

@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use wuzi_protocol::{CatchingUp, HallView, Name, PlayerKey, Status, TableView};
+use wuzi_protocol::{CatchingUp, HallChat, HallView, LiveGame, Name, PlayerKey, Status, TableView};
 
 use crate::{
     ArchiveView, Checkup, ComputerView, Interface, Invitation, LocalGame, OnlineView, Problem,
@@ -19,6 +19,9 @@ pub struct View {
     pub hall: HallView,
     /// In order of name.
     pub nearby: Arc<Vec<Neighbour>>,
+    /// Others' games in the hall, in the order that they were first seen.
+    pub live: Arc<Vec<LiveGame>>,
+    pub hall_chat: HallChat,
     /// The signed games that are played or watched here.
     pub tables: Vec<GameView>,
     pub online: OnlineView,

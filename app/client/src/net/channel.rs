@@ -7,13 +7,15 @@ use futures::{SinkExt, Stream, StreamExt};
 use libp2p::swarm::ConnectionId;
 use tokio::sync::mpsc;
 use tokio_util::{
-    codec::{LengthDelimitedCodec, LengthDelimitedCodecError},
-    compat::FuturesAsyncReadCompatExt,
+    codec::{Framed, LengthDelimitedCodec, LengthDelimitedCodecError},
+    compat::{Compat, FuturesAsyncReadCompatExt},
 };
 use wuzi_protocol::{
     Malformed,
     wire::{Hello, MAX_FRAME_BYTES, Message},
 };
+
+use super::Topic;
 
 const HELLO_PATIENCE: Duration = Duration::from_secs(10);
 /// A peer who lets this many frames pile up unread is dropped.
@@ -22,10 +24,18 @@ const MAX_QUEUED_FRAMES: usize = 1024;
 pub(super) enum Report {
     Greeted(Hello),
     Message(Message),
+    Topic(Topic, Bytes),
     Closed(Option<Malformed>),
 }
 
 pub(super) type Reports = mpsc::Sender<(ConnectionId, Report)>;
+
+pub(super) fn framed(
+    stream: libp2p::Stream,
+    max_frame_bytes: usize,
+) -> Framed<Compat<libp2p::Stream>, LengthDelimitedCodec> {
+    LengthDelimitedCodec::builder().max_frame_length(max_frame_bytes).new_framed(stream.compat())
+}
 
 /// Dropping the returned sender sends what is queued and ends the stream. `Closed` follows when the
 /// peer has ended theirs.
@@ -35,10 +45,7 @@ pub(super) fn spawn(
     hello: &Hello,
     reports: Reports,
 ) -> mpsc::Sender<Bytes> {
-    let (mut sink, source) = LengthDelimitedCodec::builder()
-        .max_frame_length(MAX_FRAME_BYTES)
-        .new_framed(stream.compat())
-        .split();
+    let (mut sink, source) = framed(stream, MAX_FRAME_BYTES).split();
     let (sender, mut queue) = mpsc::channel(MAX_QUEUED_FRAMES);
     let hello = futures::stream::iter([Bytes::from(hello.encode())]);
     let write = async move {

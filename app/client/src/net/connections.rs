@@ -44,7 +44,8 @@ impl Network {
                 if path == Path::Direct && matches!(remote, Some((_, Transport::Quic))) {
                     self.on_reached_by_udp(peer);
                 }
-                let connection = Connection { peer, path, remote, frames: None, greeting: None };
+                let (frames, topics, greeting) = Default::default();
+                let connection = Connection { peer, path, remote, frames, topics, greeting };
                 self.links.connections.insert(connection_id, connection);
             }
             SwarmEvent::Behaviour(BehaviourEvent::Streams(NewStream {
@@ -61,6 +62,9 @@ impl Network {
                 {
                     *frames = Some(channel::spawn(id, stream, &hello, self.reports.0.clone()));
                 }
+            }
+            SwarmEvent::Behaviour(BehaviourEvent::Topics((id, stream))) => {
+                self.on_topic_stream(id, stream)
             }
             SwarmEvent::Behaviour(BehaviourEvent::Identify(identify::Event::Received {
                 peer_id,
@@ -96,14 +100,18 @@ impl Network {
             Report::Greeted(hello) => {
                 self.links.greet(id, hello, now());
                 self.announce_link(peer);
+                self.read_topics(id);
                 self.close_superseded(now());
                 self.on_linked(peer);
             }
             Report::Message(message) => self.events.push_back(NetEvent::Message(peer, message)),
+            Report::Topic(topic, frame) => {
+                self.events.push_back(NetEvent::Topic(peer, topic, frame))
+            }
             Report::Closed(None) => self.close(id),
             Report::Closed(Some(fault)) => {
                 self.ban(peer);
-                self.events.push_back(NetEvent::Rubbish(peer, fault));
+                self.events.push_back(NetEvent::BadFrame(peer, fault));
             }
         }
     }

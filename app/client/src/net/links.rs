@@ -10,13 +10,14 @@ use libp2p::swarm::ConnectionId;
 use tokio::sync::mpsc;
 use wuzi_protocol::{Path, PlayerKey, Time, wire::Hello};
 
-use super::Transport;
+use super::{Transport, topic_channels::TopicChannels};
 
 pub(super) struct Connection {
     pub(super) peer: PlayerKey,
     pub(super) path: Path,
     pub(super) remote: Option<(SocketAddr, Transport)>,
     pub(super) frames: Option<mpsc::Sender<Bytes>>,
+    pub(super) topics: TopicChannels,
     /// Their first frame, its place among all first frames, and when it came.
     pub(super) greeting: Option<(Hello, u64, Time)>,
 }
@@ -45,6 +46,14 @@ pub(super) struct Links {
 impl Links {
     pub(super) fn current(&self, peer: PlayerKey) -> Option<&Connection> {
         self.connections.get(self.current.get(&peer)?)
+    }
+
+    pub(super) fn current_mut(
+        &mut self,
+        peer: PlayerKey,
+    ) -> Option<(ConnectionId, &mut Connection)> {
+        let id = *self.current.get(&peer)?;
+        Some((id, self.connections.get_mut(&id)?))
     }
 
     pub(super) fn is_current(&self, peer: PlayerKey, id: ConnectionId) -> bool {

@@ -13,6 +13,8 @@ mod links;
 mod listen;
 mod relay;
 mod streams;
+mod topic_channels;
+mod topics;
 mod twin;
 
 use std::{
@@ -44,6 +46,8 @@ pub use listen::DEFAULT_PORT;
 use listen::Listeners;
 use streams::Streams;
 use tokio::sync::mpsc;
+pub(crate) use topics::Topic;
+use topics::Topics;
 use wuzi_protocol::{
     Identity, Malformed, Name, Path, PlayerKey, Time,
     wire::{Message, VERSIONS},
@@ -62,8 +66,10 @@ pub(crate) enum NetEvent {
     Connected(PlayerKey, Path),
     Disconnected(PlayerKey),
     Message(PlayerKey, Message),
+    /// A frame of one of the protocols beside `/wuzi`.
+    Topic(PlayerKey, Topic, bytes::Bytes),
     /// The peer has been dropped for it.
-    Rubbish(PlayerKey, Malformed),
+    BadFrame(PlayerKey, Malformed),
     /// An address or invitation that the user gave has answered.
     Reached(PlayerKey),
     /// Another machine has proved that it holds this player's key.
@@ -76,6 +82,7 @@ pub(crate) enum NetEvent {
 struct Behaviour {
     limits: connection_limits::Behaviour,
     streams: Streams,
+    topics: Topics,
     relay: libp2p::relay::client::Behaviour,
     /// Learns this machine's public address from the relay, for `hole_punch` to offer.
     identify: identify::Behaviour,
@@ -139,6 +146,7 @@ impl Network {
                 ),
                 hole_punch: dcutr::Behaviour::new(keypair.public().to_peer_id()),
                 limits: connection_limits::Behaviour::new(limits),
+                topics: Topics::default(),
                 streams: Streams::new(keypair.public().to_peer_id()),
             });
         let mut swarm = builder.build();

@@ -2,9 +2,13 @@
 
 use std::net::SocketAddr;
 
-use wuzi_protocol::{Command, Name, PlayerKey, Time, TurnStart, log::Log, wire::Message};
+use wuzi_protocol::{Command, Feed, Name, PlayerKey, Time, TurnStart, log::Log, wire::Message};
 
-use crate::{LocalCommand, LocalGame, Problem, Update, account::tasks::Located, net::Network};
+use crate::{
+    LocalCommand, LocalGame, Problem, Update,
+    account::tasks::Located,
+    net::{Network, Topic},
+};
 
 /// To be carried out in order.
 pub(crate) type Effects = Vec<Effect>;
@@ -42,6 +46,7 @@ pub(crate) enum Effect {
 
 pub(crate) enum NetOrder {
     Send(PlayerKey, Message),
+    Tell(PlayerKey, Topic, Vec<u8>),
     Disconnect(PlayerKey),
     DisconnectAll,
     Ban(PlayerKey),
@@ -60,6 +65,7 @@ impl NetOrder {
     pub(crate) fn carry_out(self, network: &mut Network) {
         match self {
             Self::Send(to, message) => network.send(to, &message),
+            Self::Tell(to, topic, frame) => network.tell(to, topic, frame),
             Self::Disconnect(peer) => network.disconnect(peer),
             Self::DisconnectAll => network.disconnect_all(),
             Self::Ban(peer) => network.ban(peer),
@@ -82,6 +88,12 @@ impl NetOrder {
 
 pub(crate) fn tell(update: Update) -> Effects {
     vec![Effect::Tell(update)]
+}
+
+/// Sends all that a feed has to say.
+pub(crate) fn frames_of(feed: &mut impl Feed, topic: Topic) -> Effects {
+    let frames = std::iter::from_fn(|| feed.next_frame());
+    frames.map(|(to, frame)| Effect::Net(NetOrder::Tell(to, topic, frame))).collect()
 }
 
 /// Nothing, unless it is a problem.

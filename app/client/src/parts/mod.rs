@@ -6,17 +6,19 @@
 //! stands, before each view; and `view` changes nothing.
 
 pub(crate) mod archive;
+pub(crate) mod chat;
 pub(crate) mod computer;
 pub(crate) mod doctor;
 mod effect;
 pub(crate) mod games;
 pub(crate) mod hall;
+pub(crate) mod live;
 pub(crate) mod local;
 pub(crate) mod online;
 pub(crate) mod problems;
 pub(crate) mod settings;
 
-pub(crate) use effect::{Effect, Effects, NetOrder, report, tell};
+pub(crate) use effect::{Effect, Effects, NetOrder, frames_of, report, tell};
 use tokio::task::JoinSet;
 
 /// The result of the next job to end. With no job, it waits for ever.

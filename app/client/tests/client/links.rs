@@ -21,6 +21,15 @@ pub fn connect<F: Future<Output = ()> + Send>(
     keypair: Keypair,
     talk: impl FnOnce(Stream) -> F + Send + 'static,
 ) -> Runtime {
+    connect_openly(target, keypair, |stream, _| talk(stream))
+}
+
+/// The same, with the means to open other streams.
+pub fn connect_openly<F: Future<Output = ()> + Send>(
+    target: &Front,
+    keypair: Keypair,
+    talk: impl FnOnce(Stream, libp2p_stream::Control) -> F + Send + 'static,
+) -> Runtime {
     let (peer, port) =
         (peer_id(target.view.key).unwrap(), target.view.invitation.as_ref().unwrap().port);
     let runtime = Runtime::new().unwrap();
@@ -41,7 +50,7 @@ pub fn connect<F: Future<Output = ()> + Send>(
         } else {
             incoming.next().await.unwrap().1
         };
-        talk(stream).await;
+        talk(stream, control).await;
     });
     runtime
 }

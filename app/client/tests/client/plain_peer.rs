@@ -60,6 +60,8 @@ fn a_peer_with_only_the_first_protocol_plays_a_whole_game() {
     let _peer = connect(&ada, keypair, move |stream| play(stream, app));
     ada.wait(|view| !view.nearby.is_empty());
     let peer = ada.view.nearby[0].key;
+    // It declines the stream that this opens.
+    ada.tell(wuzi_client::Command::SayInHall("hello".parse().unwrap()));
     ada.client.send(Command::Challenge { peer, terms: Terms::default(), seat: Seat::First });
     for (played, point) in (0..).zip(["h8", "h9", "h10", "h11", "h12"]) {
         ada.wait(|view| {
