@@ -220,6 +220,8 @@ fn a_profile_moves_to_another_folder_and_replaces_no_key_unasked() {
     fs::write(old.join("archive/import-2.sgf"), "(;GM[4]PB[a\u{1b}c];B[hh])").unwrap();
     lines(on_loopback("profile export", &old).arg(&file).output().unwrap());
 
+    check_fails(on_loopback("profile export", &old).arg(old.join("key")), "own files");
+
     check_fails(&mut import("", &new, Path::new(LOG)), "not a profile");
     let imported = &lines(import("", &new, &file).output().unwrap())[0];
     assert_eq!((&imported["name"], &imported["key"]), (&"ada".into(), &key));

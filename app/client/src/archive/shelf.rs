@@ -250,6 +250,10 @@ impl Shelf {
         )
     }
 
+    pub(crate) fn has_local(&self, started: Time) -> bool {
+        self.path(Source::Local, started.0).exists()
+    }
+
     pub(crate) fn remove_local(&self, started: Time) -> Result<(), Problem> {
         let path = self.path(Source::Local, started.0);
         disk::remove(&path).and_then(|()| disk::remove(&path.with_extension("index")))

@@ -85,7 +85,11 @@ impl Bundle {
     /// Writes the profile in `folder` to a file that only its owner can read, since it has the key.
     pub fn export(folder: &Path, to: &Path) -> Result<(), BundleError> {
         let (mut files, mut size) = (BTreeMap::new(), 0);
+        let old = fs::canonicalize(to).ok();
         for (name, path) in carried_files(folder)? {
+            if old.is_some() && fs::canonicalize(&path).ok() == old {
+                return Err(BundleError::Io("that is one of the profile's own files".into()));
+            }
             let bytes = disk::read_capped(&path, MAX_BYTES).map_err(|error| at(&path, error))?;
             size += bytes.len();
             if size > MAX_BYTES {

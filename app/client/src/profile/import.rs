@@ -14,7 +14,10 @@ use super::{
     history::HistoryFile,
     key,
 };
-use crate::LocalGame;
+use crate::{LocalGame, archive::Shelf};
+
+/// A game whose id was taken has been moved on by a few milliseconds.
+const TWINS_WITHIN_MS: u64 = 1000;
 
 impl Profile {
     /// Makes this the player in the bundle, with the games of both, and returns their name. Unless
@@ -25,13 +28,13 @@ impl Profile {
             return Err(BundleError::Busy);
         }
         let folder = self.folder().to_path_buf();
+        bundle.local.iter().try_for_each(|game| self.add_local_game(game.clone()))?;
         for (path, bytes) in &bundle.files {
             let path = folder.join(path);
             add_file(&path, bytes).map_err(Problem::cannot_save(&path))?;
         }
         // It is only a cache.
         let _ = HistoryFile(folder.join(HistoryFile::NAME)).merge(&bundle.history);
-        bundle.local.iter().try_for_each(|game| self.add_local_game(game.clone()))?;
         self.contacts.merge(&bundle.contacts);
         self.contacts.save(&folder)?;
         self.adopt_settings(bundle.settings.clone())?;
@@ -43,14 +46,18 @@ impl Profile {
     fn add_local_game(&mut self, mut game: LocalGame) -> Result<(), Problem> {
         let moves = game.game().moves();
         let is_held = |held: &LocalGame| {
-            let is_twin = held.started().0.abs_diff(game.started().0) < 1000;
+            let is_twin = held.started().0.abs_diff(game.started().0) < TWINS_WITHIN_MS;
             is_twin && held.game().moves().starts_with(moves)
         };
         if !game.is_unfinished() || self.local.all().any(is_held) {
             return Ok(());
         }
         game.confine_to(&self.settings.preferences.engines);
-        game.set_apart(|started| self.local.all().any(|held| held.started() == started));
+        // Under the id of one that was finished here, it would take that one's place in the archive.
+        let shelf = Shelf::new(self.folder(), Vec::new());
+        game.set_apart(|started| {
+            shelf.has_local(started) || self.local.all().any(|held| held.started() == started)
+        });
         self.local.put_aside(&self.home.folder, game)
     }
 

@@ -133,3 +133,18 @@ fn a_bad_file_or_a_game_in_progress_changes_nothing() {
     assert_eq!(import(&mut new, &good, true), Err(BundleError::Busy));
     assert_eq!((new.view.key, new.listed()), (key, vec![]));
 }
+
+#[test]
+fn an_earlier_state_of_a_finished_game_does_not_take_its_place() {
+    let home = tempdir().unwrap();
+    let mut front = Front::start(home.path(), "ada");
+    begin(&mut front, "h8");
+    let file = export(&mut front);
+    front.place_locally("h9");
+    front.tell(LocalCommand::Resign);
+    begin(&mut front, "");
+    import(&mut front, &file, false).unwrap();
+    front.tell(LocalCommand::Resume(front.view.unfinished[0].started()));
+    front.tell(LocalCommand::SetPaused(true));
+    assert_eq!(front.listed().iter().map(|game| game.moves).collect::<Vec<_>>(), [2, 1]);
+}
