@@ -44,6 +44,7 @@ pub struct View {
     pub(crate) commands_taken: u64,
 }
 
+/// A player in the hall.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Neighbour {
     pub key: PlayerKey,
@@ -89,6 +90,7 @@ pub enum Joining {
 }
 
 impl View {
+    /// That player, if they are nearby.
     pub fn neighbour(&self, key: PlayerKey) -> Option<&Neighbour> {
         self.nearby.iter().find(|neighbour| neighbour.key == key)
     }

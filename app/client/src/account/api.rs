@@ -26,6 +26,7 @@ const MAX_ANSWER_BYTES: usize = 2 << 20;
 
 type Result<T> = std::result::Result<T, ApiError>;
 
+/// Speaks to one server. Clones share their connections.
 #[derive(Clone)]
 pub struct AccountClient {
     http: reqwest::Client,
@@ -86,34 +87,42 @@ impl AccountClient {
         }
     }
 
+    /// Where the server is.
     pub fn address(&self) -> &ServerAddress {
         &self.address
     }
 
+    /// The proxy in the way, without its password.
     pub fn proxy(&self) -> Option<&str> {
         self.proxy.as_deref()
     }
 
+    /// The same server, spoken to under that session.
     pub fn with_token(&self, token: Secret) -> Self {
         Self { token: Some(token), ..self.clone() }
     }
 
+    /// Makes an account, without logging in.
     pub async fn register(&self, credentials: &Credentials) -> Result<PlayerRating> {
         self.json(self.request(Method::POST, "accounts").json(credentials)).await
     }
 
+    /// Begins a session.
     pub async fn log_in(&self, credentials: &Credentials) -> Result<Session> {
         self.json(self.request(Method::POST, "sessions").json(credentials)).await
     }
 
+    /// Ends this session.
     pub async fn log_out(&self) -> Result<()> {
         self.send(self.request(Method::DELETE, "sessions")).await.map(drop)
     }
 
+    /// The account's rating.
     pub async fn me(&self) -> Result<PlayerRating> {
         self.json(self.request(Method::GET, "me")).await
     }
 
+    /// Also ends the account's other sessions.
     pub async fn change_password(&self, password: Secret, new_password: Secret) -> Result<()> {
         self.send(
             self.request(Method::PUT, "me/password")
@@ -123,22 +132,26 @@ impl AccountClient {
         .map(drop)
     }
 
+    /// Deletes the account for good.
     pub async fn delete_account(&self, password: Secret) -> Result<()> {
         self.send(self.request(Method::DELETE, "me").json(&Confirmation { password }))
             .await
             .map(drop)
     }
 
+    /// Lets that key use the relay, and says where it is.
     pub async fn relay(&self, key: PlayerKey) -> Result<Relay> {
         self.json(self.request(Method::POST, "relay").json(&RelayRequest { key })).await
     }
 
+    /// The relay's addresses, or none if its name cannot be looked up in time.
     pub async fn locate(&self, relay: &Relay) -> Vec<SocketAddr> {
         let host = relay.host.as_deref().unwrap_or(self.address.host());
         let found = tokio::time::timeout(LOOKUP_PATIENCE, lookup_host((host, relay.port))).await;
         found.into_iter().flatten().flatten().take(4).collect()
     }
 
+    /// Joins the queue.
     pub async fn take_ticket(&self, request: &TicketRequest) -> Result<Ticket> {
         self.json(self.request(Method::POST, "tickets").json(request)).await
     }
@@ -148,6 +161,7 @@ impl AccountClient {
         self.json(self.request(Method::GET, &format!("tickets/{number}?wait={wait}"))).await
     }
 
+    /// Leaves the queue.
     pub async fn cancel_ticket(&self, number: u64) -> Result<()> {
         self.send(self.request(Method::DELETE, &format!("tickets/{number}"))).await.map(drop)
     }
@@ -157,21 +171,25 @@ impl AccountClient {
         self.json(self.request(Method::GET, &format!("matches/{game}?revision={revision}"))).await
     }
 
+    /// Gives the server this player's log of a match.
     pub async fn upload(&self, game: GameId, file: Vec<u8>, appeal: Appeal) -> Result<()> {
         let (referee, clock) = (appeal == Appeal::Absence, appeal == Appeal::Clock);
         let route = format!("matches/{game}/log?referee={referee}&clock={clock}");
         self.send(self.request(Method::PUT, &route).body(file)).await.map(drop)
     }
 
+    /// The server's log of a match, not yet verified.
     pub async fn download(&self, game: GameId) -> Result<Vec<u8>> {
         self.send(self.request(Method::GET, &format!("matches/{game}/log"))).await
     }
 
+    /// A page of settled matches, newest first.
     pub async fn history(&self, before_ticket: Option<u64>) -> Result<Vec<MatchRecord>> {
         let query = before_ticket.map(|ticket| format!("?before={ticket}")).unwrap_or_default();
         self.json(self.request(Method::GET, &format!("matches{query}"))).await
     }
 
+    /// The best rated players. It needs no session.
     pub async fn leaderboard(&self) -> Result<Vec<PlayerRating>> {
         self.json(self.request(Method::GET, "leaderboard")).await
     }

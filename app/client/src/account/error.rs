@@ -2,6 +2,7 @@
 
 use std::error::Error;
 
+/// Each says what to do about it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ApiError {
     #[error("That is no server address. Type one such as wuzi.example.org or 192.168.1.5:29480.")]
@@ -39,6 +40,7 @@ pub enum ApiError {
 }
 
 impl ApiError {
+    /// The server's name for a refusal, or else nothing.
     pub fn code(&self) -> &str {
         if let Self::Refused { code, .. } = self { code } else { "" }
     }

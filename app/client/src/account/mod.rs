@@ -19,6 +19,7 @@ use wuzi_protocol::{
 
 use crate::{Problem, profile::disk};
 
+/// What a front asks of the account server.
 #[derive(Clone, Debug)]
 pub enum OnlineCommand {
     LogIn {
@@ -50,6 +51,7 @@ pub enum OnlineCommand {
     DismissError,
 }
 
+/// The account, as the server last told it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct OnlineView {
     /// As last used, and kept after logging out.
@@ -66,6 +68,7 @@ pub struct OnlineView {
     pub leaderboard: Arc<Vec<PlayerRating>>,
 }
 
+/// A wait for an opponent.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Search {
     pub terms: Terms,

@@ -9,6 +9,7 @@ use wuzi_rules::{Colour, Size};
 
 use crate::profile::disk;
 
+/// Why a file or a text gave no games.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OpenError {
     #[error("{0}")]
@@ -19,6 +20,7 @@ pub enum OpenError {
     Record(#[from] wuzi_records::ReadError),
 }
 
+/// The games of a file or a text.
 #[derive(Clone, Debug)]
 pub struct Contents {
     pub games: Vec<Record>,

@@ -13,6 +13,7 @@ use wuzi_protocol::GameId;
 use wuzi_records::Record;
 use wuzi_rules::{Colour, Rule};
 
+/// What a front does with stored games and files.
 #[derive(Clone, Debug)]
 pub enum ArchiveCommand {
     /// Lists the unsigned games, if that has not been done.
@@ -37,6 +38,7 @@ pub enum ArchiveCommand {
     Undelete,
 }
 
+/// A game that the profile holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum GameRef {
     /// One of the player's own signed games.
@@ -45,6 +47,7 @@ pub enum GameRef {
     Unsigned(u128),
 }
 
+/// How the games of a volume came here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Source {
     Local,
@@ -81,6 +84,7 @@ pub struct Volume {
     path: PathBuf,
 }
 
+/// The archive, and the work going on in it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ArchiveView {
     /// Nothing until they are loaded.
@@ -92,6 +96,7 @@ pub struct ArchiveView {
     pub is_opening: bool,
 }
 
+/// What came of an import.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ImportReport {
     pub added: usize,

@@ -14,6 +14,7 @@ use wuzi_protocol::{
 use wuzi_records::{Info, Record, Score};
 use wuzi_rules::{Clocks, Colour, Game, Move, Refusal, Seat, Setup, TimeControl};
 
+/// Who chooses the computer's moves.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Opponent {
@@ -52,12 +53,14 @@ impl fmt::Display for Opponent {
     }
 }
 
+/// The computer's place in a local game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Computer {
     pub seat: Seat,
     pub opponent: Opponent,
 }
 
+/// What a front does in local games. Starting one puts the last aside, if it is unfinished.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum LocalCommand {
@@ -104,6 +107,7 @@ struct Stored {
     computer: Option<Computer>,
 }
 
+/// A local game with its clocks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Stored", into = "Stored")]
 pub struct LocalGame {
@@ -154,14 +158,17 @@ impl LocalGame {
         }
     }
 
+    /// The position, and the moves that led to it.
     pub fn game(&self) -> &Game {
         &self.game
     }
 
+    /// Nothing in a game between two people.
     pub fn computer(&self) -> Option<&Computer> {
         self.stored.computer.as_ref()
     }
 
+    /// The opponent, if the game goes on and the turn is the computer's.
     pub fn computer_to_act(&self) -> Option<&Opponent> {
         let computer =
             self.computer().filter(|computer| computer.seat == self.game.seat_to_act())?;
@@ -173,6 +180,7 @@ impl LocalGame {
         self.revision
     }
 
+    /// The time control.
     pub fn clock(&self) -> TimeControl {
         self.stored.clock
     }
@@ -229,6 +237,7 @@ impl LocalGame {
         self.running_since = None;
     }
 
+    /// Whether [`LocalCommand::Undo`] has anything to take back.
     pub fn can_undo(&self) -> bool {
         self.stored.declared.is_some() || self.persons_last_move().is_some()
     }
@@ -250,6 +259,7 @@ impl LocalGame {
         clocks
     }
 
+    /// Nothing while the game is paused or over. A game with no time limit has one too.
     pub fn running_clock(&self) -> Option<RunningClock> {
         let since = self.running_since.filter(|_| self.end().is_none())?;
         Some(RunningClock { seat: self.game.seat_to_act(), since })

@@ -28,6 +28,7 @@ use crate::clock::{now, uptime};
 const FEW_FILES: usize = 64;
 pub(super) const MARKS_FOLDER: &str = "unsettled";
 
+/// Why a `.wuzi` file gave no log.
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
     #[error(transparent)]

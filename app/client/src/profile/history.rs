@@ -65,6 +65,7 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// Counts a game played in that seat, if it had a result.
     pub fn add(&mut self, outcome: Outcome, seat: Seat) {
         match outcome.winner {
             Some(winner) if winner == seat => self.wins += 1,

@@ -36,6 +36,7 @@ const LOCK_FILE: &str = "lock";
 const NOTE_FILE: &str = "window";
 const MAX_PLAYERS_PER_MACHINE: u32 = 100;
 
+/// Why a profile cannot be opened.
 #[derive(Debug, thiserror::Error)]
 pub enum ProfileError {
     #[error("this system has no folder for application data: name one with --profile")]

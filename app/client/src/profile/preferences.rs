@@ -7,6 +7,7 @@ use wuzi_rules::{Seat, Setup};
 
 use crate::Opponent;
 
+/// The language of the window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
@@ -16,6 +17,7 @@ pub enum Language {
     Chinese,
 }
 
+/// Light or dark.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Theme {
@@ -58,6 +60,7 @@ impl Colours {
     }
 }
 
+/// Stored among the [`crate::Settings`], and changed all at once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]

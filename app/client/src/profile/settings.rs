@@ -5,6 +5,7 @@ use wuzi_protocol::{Name, PlayerKey, Terms};
 
 use super::{Preferences, Problem, disk};
 
+/// What `settings.json` holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Settings {
