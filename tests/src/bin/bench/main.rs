@@ -5,6 +5,7 @@ mod floor;
 mod hall;
 mod latency;
 mod launch;
+mod live;
 mod records;
 mod server;
 mod usage;
@@ -13,7 +14,7 @@ use std::{process::Command, time::Duration};
 
 use wuzi_tests::Venue;
 
-const BENCHMARKS: [(&str, fn()); 15] = [
+const BENCHMARKS: &[(&str, fn())] = &[
     ("launch", launch::window),
     ("large-profile", launch::large_profile),
     ("discovery", launch::discovery),
@@ -23,6 +24,8 @@ const BENCHMARKS: [(&str, fn()); 15] = [
     ("latency", latency::moves),
     ("resume", hall::resume),
     ("hall", hall::fifty_peers),
+    ("live", live::window),
+    ("live-hall", live::large_hall),
     ("soak", || hall::soak(Venue::Hall, 1_000)),
     ("online-soak", || hall::soak(Venue::Online, 2_000)),
     ("registrations", server::registrations),
@@ -46,7 +49,7 @@ fn main() -> anyhow::Result<()> {
         );
         return Ok(());
     }
-    let known = BENCHMARKS.map(|(name, _)| name);
+    let known = BENCHMARKS.iter().map(|(name, _)| *name).collect::<Vec<_>>();
     anyhow::ensure!(
         names.iter().all(|name| known.contains(&&**name)),
         "the benchmarks are {known:?}"

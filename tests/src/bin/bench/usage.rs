@@ -12,9 +12,15 @@ pub fn cpu_time(process: u32) -> Duration {
     let threads = fs::read_dir(format!("/proc/{process}/task")).unwrap().flatten();
     let stats =
         threads.filter_map(|thread| fs::read_to_string(thread.path().join("schedstat")).ok());
-    Duration::from_nanos(
-        stats.map(|stat| stat.split(' ').next().unwrap().parse::<u64>().unwrap()).sum(),
-    )
+    stats.map(|stat| time_run(&stat)).sum()
+}
+
+pub fn own_thread_time() -> Duration {
+    time_run(&fs::read_to_string("/proc/thread-self/schedstat").unwrap())
+}
+
+fn time_run(schedstat: &str) -> Duration {
+    Duration::from_nanos(schedstat.split(' ').next().unwrap().parse().unwrap())
 }
 
 /// The largest share of one core, in percent, that any of the processes uses over `span`.
