@@ -2,6 +2,7 @@ use slint_build::{CompilerConfiguration, DefaultTranslationContext};
 
 fn main() -> Result<(), slint_build::CompileError> {
     let config = CompilerConfiguration::new()
+        .with_library_paths([("lucide".into(), lucide_slint::lib().into())].into())
         .with_bundled_translations("lang")
         .with_default_translation_context(DefaultTranslationContext::None)
         // Tests find elements by their accessible labels, which needs this.

@@ -20,6 +20,8 @@ const HEIGHT: usize = 800;
 const COLOURS_IN_A_FRAME: usize = 16;
 /// The window must answer each look, so these are rarer than looks at a file.
 const READ_EVERY: Duration = Duration::from_millis(20);
+/// The window ignores clicks on a control that has only just appeared.
+const SETTLING: Duration = Duration::from_millis(400);
 
 /// A virtual display for one window, with a mouse and a keyboard. Controls are found by the labels
 /// that a screen reader is given.
@@ -57,6 +59,17 @@ impl Screen {
         self.launch_from(&program("wuzi"), host)
     }
 
+    /// The same with no screen reader, which costs the window time.
+    pub fn launch_unread(&self, host: &Host) -> Process {
+        let mut command = host.wuzi_from(&program("wuzi"), "");
+        Process::spawn(
+            command
+                .env("DISPLAY", &self.display)
+                .env_remove("DBUS_SESSION_BUS_ADDRESS")
+                .env_remove("WAYLAND_DISPLAY"),
+        )
+    }
+
     /// The same with another build of `wuzi`.
     pub fn launch_from(&self, program: &Path, host: &Host) -> Process {
         Process::spawn(
@@ -88,20 +101,20 @@ impl Screen {
     /// Waits for something with this label. More may follow it after a comma.
     #[track_caller]
     pub fn see(&self, label: &str) {
-        self.find(label, |_| true);
+        self.find(label, |_| true, Duration::ZERO);
     }
 
     /// Clicks the button with this label, once it is there and enabled.
     #[track_caller]
     pub fn click(&self, label: &str) {
-        self.click_within(self.find(label, Labelled::is_button));
+        self.click_within(self.find(label, Labelled::is_button, SETTLING));
     }
 
     /// Clicks the field with this label and types into it.
     #[track_caller]
     pub fn fill(&self, label: &str, text: &str) {
         // There is no window manager to give the window the keyboard.
-        let field = self.find(label, Labelled::is_field);
+        let field = self.find(label, Labelled::is_field, SETTLING);
         self.xdotool(&["search", "--name", "Wuzi", "windowfocus", "--sync"]);
         self.click_within(field);
         self.xdotool(&["type", text]);
@@ -119,18 +132,25 @@ impl Screen {
         }
     }
 
-    /// Returns where it is, once two looks in a row agree.
+    /// Returns where it is, once all the looks over that span agree.
     #[track_caller]
-    fn find(&self, label: &str, is_of_kind: fn(&Labelled) -> bool) -> (i32, i32, i32, i32) {
+    fn find(
+        &self,
+        label: &str,
+        is_of_kind: fn(&Labelled) -> bool,
+        span: Duration,
+    ) -> (i32, i32, i32, i32) {
         let is_wanted = |item: &&Labelled| {
             let rest = item.label().strip_prefix(label);
             rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(',')) && is_of_kind(item)
         };
-        let (start, mut last) = (Instant::now(), None);
+        let (start, mut last, mut since) = (Instant::now(), None, Instant::now());
         loop {
             let items = self.reader.read();
             let found = items.iter().find(is_wanted).and_then(|item| self.reader.extents(item));
-            if let Some(extents) = found.filter(|_| found == last) {
+            if found != last {
+                since = Instant::now();
+            } else if let Some(extents) = found.filter(|_| since.elapsed() >= span) {
                 return extents;
             }
             let labels = || items.iter().map(Labelled::label).collect::<Vec<_>>();

@@ -6,6 +6,3 @@ mod generated {
 }
 
 pub use generated::*;
-
-/// The Simplified Chinese catalogue, which also covers the text that the app composes in Rust.
-pub const CHINESE: &str = include_str!("../lang/zh_CN/LC_MESSAGES/wuzi-ui.po");

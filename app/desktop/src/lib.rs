@@ -1,7 +1,6 @@
 //! The `wuzi` program: a window and its commands, all of them fronts on one client. It is a library
 //! only so that its tests can drive the window; none of it is public API.
 
-mod analyst;
 mod cli;
 mod commands;
 mod diagnostics;

@@ -14,7 +14,6 @@ use wuzi_records::Record;
 use wuzi_rules::Colour;
 
 use super::{output::Output, show::Reading};
-use crate::analyst;
 
 const BAR_WIDTH: usize = 20;
 
@@ -139,10 +138,10 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
     for (game, record) in
         (1..).zip(&games).filter(|(game, _)| wanted.is_none_or(|number| number == *game))
     {
-        let nodes = analyst::reviewed_nodes(record, record.line_from(Record::ROOT));
+        let nodes = wuzi_study::reviewed_nodes(record, record.line_from(Record::ROOT));
         let review = analyst.review(
-            &analyst::moves_at(record, &nodes),
-            analyst::opening_moves(record, signed.as_ref().map(|table| &table.position.game)),
+            &wuzi_study::moves_at(record, &nodes),
+            wuzi_study::opening_moves(record, signed.as_ref().map(|table| &table.position.game)),
             options.nodes.get(),
             &Stop::default(),
             |done, total| {
@@ -155,7 +154,7 @@ pub(crate) fn run(options: &Options) -> anyhow::Result<()> {
         if review.moves.is_empty() {
             super::output::warn(format_args!("game {game} has no moves"));
         }
-        let losing_move = analyst::losing_move(&review, record, &nodes);
+        let losing_move = wuzi_study::losing_move(&review, record, &nodes);
         for (place, reviewed) in review.moves.iter().enumerate() {
             options.output.print(&Graded::new(
                 game,

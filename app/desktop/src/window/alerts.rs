@@ -1,24 +1,32 @@
-//! What calls for the player's ear, or for a notification while they look elsewhere.
+//! What calls for the player's ear, for a word on screen, or for a notification while they
+//! look elsewhere.
 
-use slint::winit_030::{WinitWindowAccessor, winit::window::UserAttentionType};
 use tr::tr;
+use wuzi_client::View;
 use wuzi_protocol::{GameId, PlayerKey};
-use wuzi_rules::Seat;
+use wuzi_rules::{Colour, Seat};
 
-use super::{game::is_low, intent::Page, sound::Sound, state::State};
+use super::{
+    action::Screen, common::clocks::is_low, navigation::signed_game, platform::sound::Sound, words,
+};
 
-/// As much of the state as alerts depend on. They come from the difference between two of these.
+/// As much of a view as alerts depend on. They come from the difference between two of these.
 #[derive(Default)]
 pub(super) struct Moment {
     game: Option<Course>,
     askers: Vec<PlayerKey>,
     /// Network games that wait for this player.
     turns: Vec<GameId>,
+    /// Each network game that is not final, and whether it stands as won by this player's claim.
+    claims: Vec<(GameId, bool)>,
 }
 
+/// The game on screen.
 struct Course {
-    page: Page,
+    screen: Screen,
     moves: usize,
+    /// The colour of the player, or of the first of two, and whether that is "you".
+    colour: (Colour, bool),
     result: Option<Sound>,
     /// For each seat, whether it is played here and short of time.
     lows: [bool; 2],
@@ -33,42 +41,70 @@ fn result_sound(winner: Option<Seat>, own: Option<Seat>) -> Sound {
 }
 
 impl Course {
-    fn of(state: &State) -> Option<Self> {
-        let (moves, result, lows) = if let Some(table) = state.table() {
-            let game = &table.game;
-            let result = game
-                .outcome
-                .filter(|_| game.is_final)
-                .map(|end| result_sound(end.winner, game.seat));
-            (
-                game.position.game.moves().len(),
-                result,
-                Seat::BOTH.map(|seat| {
-                    game.seat == Some(seat) && is_low(game.position.clocks, seat, game.clock)
-                }),
-            )
-        } else {
-            let local = state.view.local.as_ref().filter(|_| state.page == Page::Local)?;
-            let own = local.computer().map(|computer| computer.seat.other());
-            let result = local.end().map(|(winner, _)| result_sound(winner, own));
-            (
-                local.game().moves().len(),
-                result,
-                Seat::BOTH.map(|seat| is_low(local.clocks(), seat, local.running_clock())),
-            )
+    fn of(view: &View, screen: Screen) -> Option<Self> {
+        let (game, own, result, lows) = match screen {
+            Screen::Signed(id) => {
+                let table = &signed_game(view, id)?.game;
+                let result = table.outcome.filter(|_| table.is_final).map(|end| end.winner);
+                let is_short = |seat| {
+                    table.seat == Some(seat) && is_low(table.position.clocks, seat, table.clock)
+                };
+                (&table.position.game, table.seat, result, Seat::BOTH.map(is_short))
+            }
+            Screen::Local => {
+                let local = view.local.as_ref()?;
+                let own = local.computer().map(|computer| computer.seat.other());
+                let is_short = |seat| is_low(local.clocks(), seat, local.running_clock());
+                (local.game(), own, local.end().map(|(winner, _)| winner), Seat::BOTH.map(is_short))
+            }
+            _ => return None,
         };
-        Some(Self { page: state.page.clone(), moves, result, lows })
+        Some(Self {
+            screen,
+            moves: game.moves().len(),
+            colour: (game.colour_of(own.unwrap_or(Seat::First)), own.is_some()),
+            result: result.map(|winner| result_sound(winner, own)),
+            lows,
+        })
     }
 }
 
 impl Moment {
-    pub(super) fn of(state: &State) -> Self {
-        let games = state.view.tables.iter().map(|table| &table.game);
+    pub(super) fn of(view: &View, screen: Screen) -> Self {
+        let games = || view.tables.iter().map(|table| &table.game);
+        let open = games().filter(|game| game.seat.is_some() && !game.is_final);
         Self {
-            game: Course::of(state),
-            askers: state.view.hall.requests.iter().map(|(asker, _)| *asker).collect(),
-            turns: games.filter(|game| game.is_my_turn()).map(|game| game.id).collect(),
+            game: Course::of(view, screen),
+            askers: view.hall.requests.iter().map(|(asker, _)| *asker).collect(),
+            turns: games().filter(|game| game.is_my_turn()).map(|game| game.id).collect(),
+            claims: open
+                .map(|game| (game.id, game.outcome.is_some_and(|end| end.winner == game.seat)))
+                .collect(),
         }
+    }
+
+    fn courses<'a>(&'a self, earlier: &'a Self) -> Option<(&'a Course, &'a Course)> {
+        self.game.as_ref().zip(earlier.game.as_ref()).filter(|(new, old)| new.screen == old.screen)
+    }
+
+    /// A change that the board alone would not make plain.
+    pub(super) fn remark_since(&self, earlier: &Self) -> Option<String> {
+        if earlier
+            .claims
+            .iter()
+            .any(|&(game, is_won)| is_won && self.claims.contains(&(game, false)))
+        {
+            return Some(tr!("Your opponent is back, so your claim no longer stands."));
+        }
+        let (new, old) = self.courses(earlier)?;
+        // A new game at this keyboard may be played with the other colour.
+        let is_same_game = new.moves > 0 && new.moves.abs_diff(old.moves) <= 1;
+        (is_same_game && new.colour.0 != old.colour.0).then(|| match new.colour {
+            (colour, true) => {
+                tr!("The colours were swapped: you now play {}.", words::colour(colour))
+            }
+            _ => tr!("The colours were swapped."),
+        })
     }
 
     fn new_asker(&self, earlier: &Self) -> Option<PlayerKey> {
@@ -76,9 +112,7 @@ impl Moment {
     }
 
     pub(super) fn sound_since(&self, earlier: &Self) -> Option<Sound> {
-        let courses =
-            self.game.as_ref().zip(earlier.game.as_ref()).filter(|(new, old)| new.page == old.page);
-        let of_game = courses.into_iter().flat_map(|(new, old)| {
+        let of_game = self.courses(earlier).into_iter().flat_map(|(new, old)| {
             [
                 (new.moves > old.moves).then_some(Sound::Stone),
                 Seat::BOTH
@@ -91,38 +125,15 @@ impl Moment {
         of_game.chain([self.new_asker(earlier).map(|_| Sound::Challenge)]).flatten().max()
     }
 
-    pub(super) fn news_since(&self, earlier: &Self, state: &State) -> Option<String> {
-        let view = &state.view;
+    pub(super) fn news_since(&self, earlier: &Self, view: &View) -> Option<String> {
         let asker = self.new_asker(earlier).and_then(|asker| view.neighbour(asker));
         let challenge =
             asker.map(|asker| tr!("{} asks for a game", view.label(asker.key, &asker.name)));
         challenge.or_else(|| {
             let id = self.turns.iter().find(|id| !earlier.turns.contains(id))?;
-            let game = &view.tables.iter().find(|table| table.game.id == *id)?.game;
+            let game = &signed_game(view, *id)?.game;
             let opponent = &game.header.players[game.seat?.other()];
             Some(tr!("Your move against {}", opponent.name))
         })
     }
-}
-
-/// Does nothing if the window is the one in use.
-pub(super) fn notify(window: &slint::Window, news: String) {
-    window.with_winit_window(|window| {
-        if !window.has_focus() {
-            window.request_user_attention(Some(UserAttentionType::Informational));
-            // A summary is plain text, where a body may be read as markup.
-            let show = move || {
-                // Otherwise macOS asks the player which application is meant.
-                #[cfg(target_os = "macos")]
-                let _ = notify_rust::set_application("wuzi.desktop");
-                notify_rust::Notification::new()
-                    .appname("Wuzi")
-                    .icon("wuzi")
-                    .summary(&news)
-                    .show()
-                    .is_ok()
-            };
-            let _ = std::thread::Builder::new().spawn(show);
-        }
-    });
 }

@@ -4,7 +4,7 @@ use crate::driver::{Window, desk, play};
 
 fn against(level: &str, colour: &str) -> Window {
     let window = Window::open("ada");
-    ["Play the computer", level, colour, "Start"].into_iter().for_each(|label| window.click(label));
+    ["Computer", level, colour, "Start"].into_iter().for_each(|label| window.click(label));
     window
 }
 
@@ -21,7 +21,7 @@ fn the_computer_replies_hints_and_lets_a_move_be_undone_while_it_thinks() {
     window.see(", suggested");
     window.click("Undo");
     window.see("No moves yet");
-    window.see_no(", suggested");
+    window.see_gone(", suggested");
 }
 
 #[test]
@@ -31,8 +31,11 @@ fn the_computer_opens_as_black_and_the_choice_is_remembered() {
     window.click("Resign");
     window.click("Yes, resign");
     window.see("The computer wins");
+    ["Games", "Lost"].into_iter().for_each(|label| window.click(label));
+    window.see("1 game · 0 won, 1 lost, 0 drawn");
+    window.see("Wuzi Lv.5 – ada");
     let window = window.restart(|_| ());
-    window.click("Play the computer");
+    window.click("Computer");
     window.click("Start");
     window.see("Computer, level 5");
     window.find("H8, black");
@@ -41,7 +44,7 @@ fn the_computer_opens_as_black_and_the_choice_is_remembered() {
 #[test]
 fn a_review_finds_the_missed_win_plays_it_out_and_offers_another_try() {
     let (_desk, window) = (desk(), Window::open("ada"));
-    window.click("Two players");
+    window.click("Two at this screen");
     play([&window; 2], "E8 D8 F8 B2 G8 C2 H9 O15 H10 D2 A15 E2 F2 A2");
     window.click("Review");
     window.see("This move lost the game. It misses a forced win by a four-three. It leaves an open three unanswered. H8 was better.");
@@ -63,11 +66,11 @@ fn a_win_that_was_only_shown_is_not_exported() {
     let (_desk, window) = (desk(), Window::open("ada"));
     window.click("Analyse");
     play([&window; 2], "H8 H9 I8 I9 J8 O1");
-    ["Review", "Next error", "Show the win", "Last move", "More"]
+    ["Review", "Next error", "Show the win", "Last move", "Export"]
         .into_iter()
         .for_each(|label| window.click(label));
     let file = window.folder().join("game.txt");
-    window.enter("Export to", file.to_str().unwrap());
+    window.enter("File", file.to_str().unwrap());
     window.see("Saved as");
     assert_eq!(std::fs::read_to_string(file).unwrap().trim(), "h8h9i8i9j8o1");
 }
@@ -75,11 +78,11 @@ fn a_win_that_was_only_shown_is_not_exported() {
 #[test]
 fn no_move_lost_a_drawn_game() {
     let (_desk, window) = (desk(), Window::open("ada"));
-    window.click("Two players");
+    window.click("Two at this screen");
     play([&window; 2], "H8 A1 I8 A15 J8 O1");
     ["Draw", "Review"].into_iter().for_each(|label| window.click(label));
     window.see("Black's chance after each move");
-    window.see_no("This move lost the game");
+    assert!(!window.shows("This move lost the game"));
 }
 
 #[test]
@@ -98,12 +101,11 @@ fn an_engine_that_cannot_run_is_named_and_the_game_goes_on_without_it() {
     let (_desk, window) = (desk(), Window::open("ada"));
     let program = window.folder().join("pbrain-broken");
     window.click("Settings");
-    window.scroll_down();
     window.enter("Program", program.to_str().unwrap());
     window.see("There is no such file");
     std::fs::write(&program, "").unwrap();
     window.enter("Program", program.to_str().unwrap());
-    ["Play", "Play the computer", "broken", "Start", "H8, empty"]
+    ["Play", "Computer", "broken", "Start", "H8, empty"]
         .into_iter()
         .for_each(|label| window.click(label));
     window.see("broken cannot be started");

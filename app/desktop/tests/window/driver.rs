@@ -1,19 +1,22 @@
 use std::{
     cell::RefCell,
+    collections::HashSet,
     rc::{Rc, Weak},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
 use i_slint_backend_testing::{AccessibleRole, ElementHandle, ElementRoot};
 use slint::{
     ComponentHandle, SharedString,
-    fontique_011::fontique::{Blob, GenericFamily},
     platform::{PointerEventButton, WindowEvent},
 };
 use tempfile::TempDir;
 use wuzi::window::Shell;
 use wuzi_client::{Options, Profile};
+
+/// Longer than the window ignores clicks on what has just appeared.
+const SETTLING: Duration = Duration::from_millis(400);
 
 thread_local! {
     /// All of a test's windows, which must keep up with their clients while one is waited on.
@@ -24,22 +27,14 @@ thread_local! {
 pub fn desk() -> MutexGuard<'static, ()> {
     static TURN: Mutex<()> = Mutex::new(());
     i_slint_backend_testing::init_no_event_loop();
-    use_bundled_font();
     TURN.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Where a click lands depends on the width of text, and a machine may have no fonts at all.
-fn use_bundled_font() {
-    let mut fonts = slint::fontique_011::shared_collection();
-    let bundled =
-        fonts.register_fonts(Blob::new(Arc::new(epaint_default_fonts::UBUNTU_LIGHT)), None);
-    let families = bundled.into_iter().map(|(family, _)| family);
-    fonts.set_generic_families(GenericFamily::SansSerif, families);
 }
 
 pub struct Window {
     shell: Rc<Shell>,
     folder: TempDir,
+    /// Every label that a look has found.
+    seen: RefCell<HashSet<SharedString>>,
 }
 
 impl Window {
@@ -53,7 +48,7 @@ impl Window {
     }
 
     pub fn restart(self, meanwhile: impl FnOnce(&TempDir)) -> Self {
-        let Self { shell, folder } = self;
+        let Self { shell, folder, .. } = self;
         shell.window().hide().unwrap();
         drop(shell);
         meanwhile(&folder);
@@ -64,10 +59,10 @@ impl Window {
         let shell =
             Shell::open(Profile::open(Some(folder.path()), None).unwrap(), Options::loopback())
                 .unwrap();
-        shell.window().window().set_size(slint::LogicalSize::new(1024.0, 700.0));
+        shell.window().window().set_size(slint::LogicalSize::new(1200.0, 760.0));
         shell.window().show().unwrap();
         SHELLS.with_borrow_mut(|shells| shells.push(Rc::downgrade(&shell)));
-        Self { shell, folder }
+        Self { shell, folder, seen: RefCell::default() }
     }
 
     fn elements(&self) -> Vec<ElementHandle> {
@@ -75,7 +70,23 @@ impl Window {
     }
 
     fn labels(&self) -> Vec<SharedString> {
-        self.elements().iter().filter_map(ElementHandle::accessible_label).collect()
+        let labels: Vec<_> =
+            self.elements().iter().filter_map(ElementHandle::accessible_label).collect();
+        self.seen.borrow_mut().extend(labels.iter().cloned());
+        labels
+    }
+
+    pub fn resize(&self, width: f32, height: f32) {
+        self.shell.window().window().set_size(slint::LogicalSize::new(width, height));
+    }
+
+    /// The label and the corners of each control on screen.
+    pub fn controls(&self) -> Vec<(SharedString, [f32; 4])> {
+        let placed = |control: ElementHandle| {
+            let (at, size) = (control.absolute_position(), control.size());
+            Some((control.accessible_label()?, [at.x, at.y, at.x + size.width, at.y + size.height]))
+        };
+        self.elements().into_iter().filter(is_control).filter_map(placed).collect()
     }
 
     /// Presses Tab once for each control up to this one.
@@ -86,7 +97,7 @@ impl Window {
     }
 
     #[track_caller]
-    fn until<T>(&self, what: &str, found: impl Fn() -> Option<T>) -> T {
+    pub fn until<T>(&self, what: &str, found: impl Fn() -> Option<T>) -> T {
         let start = Instant::now();
         loop {
             i_slint_backend_testing::mock_elapsed_time(Duration::ZERO);
@@ -122,17 +133,48 @@ impl Window {
         self.until(text, || self.labels().into_iter().find(|label| label.contains(text)));
     }
 
+    /// Whether the text is there just now.
+    pub fn shows(&self, text: &str) -> bool {
+        self.labels().iter().any(|label| label.contains(text))
+    }
+
+    /// Waits for text to go, which must have been seen first.
     #[track_caller]
-    pub fn see_no(&self, text: &str) {
-        self.until(text, || self.labels().iter().all(|label| !label.contains(text)).then_some(()));
+    pub fn see_gone(&self, text: &str) {
+        assert!(
+            self.seen.borrow().iter().any(|label| label.contains(text)),
+            "{text} was never seen"
+        );
+        self.until(text, || (!self.shows(text)).then_some(()));
     }
 
     #[track_caller]
     pub fn click(&self, label: &str) {
-        self.find(label).mock_single_click(PointerEventButton::Left);
+        let control = self.find(label);
+        i_slint_backend_testing::mock_elapsed_time(SETTLING);
+        control.mock_single_click(PointerEventButton::Left);
+    }
+
+    /// The second click comes once `text` shows what the first one did.
+    #[track_caller]
+    pub fn double_click(&self, label: &str, text: &str) {
+        let position = middle(&self.find(label));
+        self.click(label);
+        self.see(text);
+        let (window, button) = (self.shell.window().window(), PointerEventButton::Left);
+        window.dispatch_event(WindowEvent::PointerPressed { position, button });
+        window.dispatch_event(WindowEvent::PointerReleased { position, button });
+    }
+
+    #[track_caller]
+    pub fn point_at(&self, label: &str) {
+        let position = middle(&self.find(label));
+        i_slint_backend_testing::mock_elapsed_time(SETTLING);
+        self.shell.window().window().dispatch_event(WindowEvent::PointerMoved { position });
     }
 
     pub fn press(&self, key: impl Into<SharedString>) {
+        self.shell.keep_keyboard();
         let (window, text) = (self.shell.window().window(), key.into());
         window.dispatch_event(WindowEvent::KeyPressed { text: text.clone() });
         window.dispatch_event(WindowEvent::KeyReleased { text });
@@ -162,19 +204,33 @@ impl Window {
         self.press(slint::platform::Key::Return);
     }
 
+    pub fn invitation(&self) -> SharedString {
+        self.click("Invite or join");
+        let invitation = self.find("Invitation").accessible_value().unwrap();
+        self.click("Close");
+        invitation
+    }
+
     pub fn meet(&self, other: &Self) {
-        other.click("Join by address or invitation");
-        let invitation = other.find("Invitation").accessible_value().unwrap();
-        other.click("Close");
-        self.click("Join by address or invitation");
-        self.enter("Their address", &invitation);
+        self.join(&other.invitation());
+    }
+
+    pub fn join(&self, invitation: &str) {
+        self.click("Invite or join");
+        self.enter("Their address", invitation);
         self.see("is now listed nearby");
         self.click("Close");
     }
 }
 
+fn middle(element: &ElementHandle) -> slint::LogicalPosition {
+    let (at, size) = (element.absolute_position(), element.size());
+    slint::LogicalPosition::new(at.x + size.width / 2.0, at.y + size.height / 2.0)
+}
+
 fn is_control(element: &ElementHandle) -> bool {
-    matches!(element.accessible_role(), Some(AccessibleRole::Button | AccessibleRole::TextInput))
+    use AccessibleRole::{Button, RadioButton, Switch, Tab, TextInput};
+    matches!(element.accessible_role(), Some(Button | RadioButton | Switch | Tab | TextInput))
         && element.accessible_enabled() != Some(false)
 }
 

@@ -21,7 +21,7 @@ fn a_challenge_can_be_cancelled_and_declined() {
     ada.click("Challenge bo");
     bo.see("ada challenges you");
     ada.click("Cancel");
-    bo.see_no("ada challenges you");
+    bo.see_gone("ada challenges you");
     ada.click("Challenge bo");
     bo.click("Decline ada");
     ada.see("bo declined.");
@@ -33,16 +33,17 @@ fn a_win_is_certified_and_a_rematch_swaps_colours_and_keeps_the_score() {
     play([&ada, &bo], "H9 A1 H10 A2 H11 A3 H12");
     ada.see("You win");
     bo.see("ada wins");
-    ada.see("Five in a row · certified");
+    ada.see("Signed by both players");
     bo.click("Rematch");
+    ada.see("bo asks for a rematch");
     ada.click("Accept bo");
     bo.see("Your move · you trail 0–1");
     ada.see("No moves yet");
     play([&bo, &ada], "H8 I9");
-    ada.click("Back");
+    ada.click("Leave");
     ada.click("Resign and leave");
     ada.see("level at 1–1");
-    ada.click("Replay: Won against bo");
+    ada.click("Replay: ada – bo");
     ada.find("H12, black");
 }
 
@@ -70,7 +71,7 @@ fn a_room_is_opened_on_its_terms_and_joined() {
     for label in ["Open a room", "White", "Per move", "Open the room"] {
         ada.click(label);
     }
-    bo.see("Room 1 · Freestyle · 15×15 · 30 s a move · you play Black");
+    bo.see("Room 1 · Freestyle · 30 s a move · you play Black");
     bo.click("Join ada");
     ada.click("Accept bo");
     bo.see("Your move");
@@ -81,7 +82,7 @@ fn a_room_is_opened_on_its_terms_and_joined() {
 fn a_quick_match_is_one_click_on_each_side() {
     let (_desk, (ada, bo)) = (desk(), colleagues());
     ada.click("Quick match");
-    bo.see("Seeking a game");
+    bo.see("Wants a game");
     bo.click("Quick match");
     ada.see("Your move");
 }
@@ -103,12 +104,17 @@ fn chat_can_be_muted_and_a_spectators_waits_for_the_end() {
     ada.see("再来一局？👍");
     ada.click("More about bo");
     ada.click("Mute");
-    ada.see_no("再来一局");
-    ada.see_no("try J10");
+    ada.click("Close");
+    ada.see_gone("再来一局");
+    assert!(!ada.shows("try J10"));
     ada.click("Resign");
     ada.click("Yes, resign");
     ada.see("try J10");
     cy.see("bo wins");
+    ada.click("Rematch");
+    bo.click("Accept ada");
+    play([&bo, &ada], "C3");
+    cy.find("C3, black");
 }
 
 #[test]
@@ -130,8 +136,11 @@ fn a_chat_line_that_comes_too_soon_stays_in_its_field() {
 #[test]
 fn a_vanished_opponent_brings_a_countdown_and_the_game_resumes_with_them() {
     let (_desk, (ada, bo)) = (desk(), in_game());
+    ada.enter("Message", "still there?");
+    bo.see("still there?");
     let bo = bo.restart(|_| ada.see("You can claim the game in 0:5"));
-    ada.see_no("You can claim");
+    bo.see("still there?");
+    ada.see_gone("You can claim");
     play([&ada, &bo], "A1 A2");
 }
 
@@ -146,6 +155,7 @@ fn a_nickname_in_use_is_pointed_out_and_a_blocked_player_goes() {
     ada.click("Use Bo-2");
     bo.click("More about Bo-2");
     bo.click("Block");
+    bo.click("Close");
     bo.see("Looking for players…");
 }
 
@@ -160,9 +170,68 @@ fn the_network_check_gives_a_cause() {
 #[test]
 fn the_engine_is_off_during_ones_own_network_game() {
     let (_desk, (ada, bo)) = (desk(), in_game());
-    ["Back", "Step away", "Analyse", "Engine"].into_iter().for_each(|label| ada.click(label));
+    ["Leave", "Step away", "Analyse", "Engine"].into_iter().for_each(|label| ada.click(label));
     ada.see("The engine is off until your network game is over.");
     bo.click("Resign");
     bo.click("Yes, resign");
     ada.see("Chances for Black");
+}
+
+#[test]
+fn giving_up_before_a_move_is_called_aborting() {
+    let (_desk, (ada, bo)) = (desk(), colleagues());
+    ada.click("Challenge bo");
+    bo.click("Accept ada");
+    ada.click("Abort");
+    ada.see("it ends with no result");
+    ada.click("Yes, abort");
+    bo.see("No result");
+}
+
+#[test]
+fn challenges_that_wait_are_counted_and_each_can_be_answered() {
+    let (_desk, ada) = (desk(), Window::open("ada"));
+    let others = ["bo", "cy", "di"].map(Window::open);
+    for other in &others {
+        other.meet(&ada);
+        other.click("Challenge ada");
+    }
+    ["2 more waiting", "Decline cy", "Accept di"].into_iter().for_each(|label| ada.click(label));
+    others[1].see("ada declined.");
+    others[2].see("Your move");
+}
+
+#[test]
+fn rows_hold_still_under_the_pointer() {
+    let _desk = desk();
+    let [ada, bo, zed] = ["ada", "bo", "zed"].map(Window::open);
+    zed.meet(&ada);
+    let invitation = ada.invitation();
+    let top = |label: &str| ada.find(label).absolute_position().y;
+    let aimed = top("Challenge zed");
+    ada.point_at("Challenge zed");
+    bo.join(&invitation);
+    assert!(top("Challenge bo") > aimed && top("Challenge zed") == aimed);
+    ada.point_at("Settings");
+    ada.until("the order of names", || (top("Challenge bo") == aimed).then_some(()));
+}
+
+#[test]
+fn a_game_is_seen_live_from_home_and_a_click_watches_it() {
+    let (_desk, (ada, bo)) = (desk(), in_game());
+    let cy = Window::open("cy");
+    cy.meet(&ada);
+    cy.click("See all");
+    cy.click("Watch ada against bo");
+    play([&ada, &bo], "A1");
+    cy.find("A1, black");
+}
+
+#[test]
+fn the_hall_has_a_chat_in_which_one_can_be_muted() {
+    let (_desk, (ada, bo)) = (desk(), colleagues());
+    bo.enter("Message the hall", "Renju, anyone?");
+    ada.see("Renju, anyone?");
+    ["bo", "Mute", "Close"].into_iter().for_each(|label| ada.click(label));
+    ada.see_gone("Renju, anyone?");
 }

@@ -5,5 +5,7 @@ mod computer;
 mod driver;
 mod hall;
 mod local;
+mod settings;
+mod small;
 mod tournament;
 mod translation;

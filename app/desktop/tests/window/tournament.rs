@@ -2,7 +2,7 @@ use crate::driver::{Window, desk, play};
 
 fn local(options: &[&str]) -> Window {
     let window = Window::open("ada");
-    [&["Two players", "New game"], options, &["Start"]]
+    [&["Two at this screen", "New game"], options, &["Start"]]
         .concat()
         .into_iter()
         .for_each(|label| window.click(label));
@@ -12,7 +12,7 @@ fn local(options: &[&str]) -> Window {
 #[test]
 fn a_forbidden_point_is_marked_and_refused_with_its_reason() {
     let (_desk, window) = (desk(), local(&["More options", "Renju"]));
-    window.see("Renju · 15×15");
+    window.see("Renju");
     play([&window; 2], "H8 H9 I9 A1 J9 A3 K8 A5 K7 A7");
     window.see("花月 Kagetsu (D4)");
     window.click("J8, forbidden");
@@ -47,15 +47,19 @@ fn a_newcomer_is_led_through_taraguchi() {
 fn swap2_over_the_network_can_change_the_colours() {
     let (_desk, ada, bo) = (desk(), Window::open("ada"), Window::open("bo"));
     ada.meet(&bo);
-    ["Change the terms: Freestyle · 15×15 · you play Black", "Gomoku championship", "Save"]
-        .into_iter()
-        .for_each(|label| ada.click(label));
-    ada.see("Swap2 · 15×15");
+    ada.click("Swap2");
+    ada.see("Freestyle · Swap2 · you play Black");
     ada.click("Challenge bo");
     bo.click("Accept ada");
-    ["A1", "B1", "C1"].into_iter().for_each(|point| play([&ada, &bo], point));
+    ["O1, empty", "Cancel"].into_iter().for_each(|label| ada.click(label));
+    for point in ["A1", "B1", "C1"] {
+        ada.click(&format!("{point}, empty"));
+        ada.click("Confirm");
+        ada.see(&format!(". {point}"));
+    }
     ada.see("bo: choose a colour");
-    bo.click("Take Black");
+    ["Take Black", "Confirm"].into_iter().for_each(|label| bo.click(label));
+    ada.see("The colours were swapped: you now play White.");
     ada.see("Your move");
     play([&ada, &bo], "H8");
     bo.find("H8, white");

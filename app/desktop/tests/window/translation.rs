@@ -17,14 +17,20 @@ fn sources(folder: &Path) -> String {
 }
 
 #[test]
-fn the_catalogue_translates_every_string_and_no_other() {
-    let mut used = strings_after(&sources(Path::new("src")), "tr!(");
-    used.extend(strings_after(&sources(Path::new("../../ui")), "@tr("));
-    let entries = wuzi_ui::CHINESE.split("\n\n").skip(1).filter(|entry| !entry.contains("\"\""));
-    let translated: BTreeSet<String> =
-        entries.flat_map(|entry| strings_after(entry, "msgid ")).collect();
-    assert!(used.len() > 100);
-    assert_eq!(used.symmetric_difference(&translated).collect::<Vec<_>>(), [""; 0]);
+fn each_catalogue_translates_every_string_and_no_other() {
+    for (folder, marker, catalogue) in [
+        ("src", "tr!(", "lang/zh_CN.po"),
+        ("../../ui", "@tr(", "../../ui/lang/zh_CN/LC_MESSAGES/wuzi-ui.po"),
+    ] {
+        let text = sources(Path::new(folder)).replace("include_str!", "");
+        let (used, catalogue) =
+            (strings_after(&text, marker), fs::read_to_string(catalogue).unwrap());
+        let entries = catalogue.split("\n\n").skip(1).filter(|entry| !entry.contains("\"\""));
+        let translated: BTreeSet<String> =
+            entries.flat_map(|entry| strings_after(entry, "msgid ")).collect();
+        assert!(used.len() > 100);
+        assert_eq!(used.symmetric_difference(&translated).collect::<Vec<_>>(), [""; 0]);
+    }
 }
 
 #[test]
@@ -37,7 +43,7 @@ fn the_language_changes_at_once_and_is_remembered() {
     window.click("双人对弈");
     window.find("H8，空位");
     window.see("尚未落子");
-    window.click("返回");
-    window.click("我的棋谱");
+    window.click("离开");
+    window.click("棋谱");
     window.see("0 局");
 }

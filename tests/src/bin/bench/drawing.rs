@@ -1,19 +1,30 @@
-//! The real game screen with a stone on every point, drawn whole by the software renderer.
+//! The real window, drawn into memory by the software renderer. As on a screen, a frame draws only
+//! what has changed.
 
-use std::{path::Path, rc::Rc, time::Duration};
+use std::{path::Path, rc::Rc, thread::sleep, time::Duration};
 
 use slint::{
-    ComponentHandle, Model, PhysicalSize,
+    ComponentHandle, LogicalPosition, Model, PhysicalSize,
     platform::{
         Platform, PlatformError, WindowAdapter, WindowEvent,
         software_renderer::{MinimalSoftwareWindow, PremultipliedRgbaColor, RepaintBufferType},
     },
 };
 use wuzi::window::Shell;
-use wuzi_client::{Options, Profile};
-use wuzi_ui::{App, Stone, Table};
+use wuzi_client::{Host, Options, Profile};
+use wuzi_rules::Point;
+use wuzi_ui::{
+    BoardUi, FrameUi, GameUi, HomeUi, LiveUi, NetworkUi, ScreenKind, Term, TermChange, TermsUi,
+};
 
-use crate::{report, timed};
+use crate::{
+    crowd::{self, GAMES},
+    report, timed,
+};
+
+const SIZE: [u32; 2] = [1200, 760];
+/// Long enough for the client to answer, and for the window to take clicks again.
+const PAUSE: Duration = Duration::from_millis(400);
 
 struct Offscreen(Rc<MinimalSoftwareWindow>);
 
@@ -23,7 +34,6 @@ impl Platform for Offscreen {
     }
 }
 
-/// The real window, drawn into memory.
 pub struct Canvas {
     pub shell: Rc<Shell>,
     surface: Rc<MinimalSoftwareWindow>,
@@ -33,7 +43,7 @@ pub struct Canvas {
 impl Canvas {
     pub fn open(profile: &Path) -> Self {
         thread_local! {
-            static SURFACE: Rc<MinimalSoftwareWindow> = MinimalSoftwareWindow::new(RepaintBufferType::NewBuffer);
+            static SURFACE: Rc<MinimalSoftwareWindow> = MinimalSoftwareWindow::new(RepaintBufferType::ReusedBuffer);
         }
         let surface = SURFACE.with(Rc::clone);
         // Only the first canvas sets it.
@@ -52,19 +62,38 @@ impl Canvas {
         }
     }
 
-    pub fn draw(&mut self) {
+    /// Says whether anything needed drawing.
+    pub fn draw(&mut self) -> bool {
         slint::platform::update_timers_and_animations();
-        self.surface.request_redraw();
         let width = self.surface.size().width as usize;
-        assert!(
-            self.surface.draw_if_needed(|renderer| _ = renderer.render(&mut self.pixels, width))
-        );
+        self.surface.draw_if_needed(|renderer| _ = renderer.render(&mut self.pixels, width))
+    }
+
+    /// The time of a change and of its frame.
+    fn frame(&mut self, change: impl FnOnce(&Rc<Shell>)) -> Option<Duration> {
+        let mut is_drawn = false;
+        let time = timed(|| {
+            change(&self.shell);
+            is_drawn = self.draw();
+        });
+        is_drawn.then_some(time)
+    }
+
+    fn settle(&mut self) {
+        for _ in 0..2 {
+            self.shell.wait(Duration::ZERO);
+            self.draw();
+            sleep(PAUSE);
+        }
+        self.draw();
     }
 
     fn set_scale(&mut self, scale: u32) {
+        let [width, height] = SIZE.map(|side| side * scale);
         self.surface.dispatch_event(WindowEvent::ScaleFactorChanged { scale_factor: scale as f32 });
-        self.surface.set_size(PhysicalSize::new(1024 * scale, 700 * scale));
-        self.pixels.resize((1024 * 700 * scale * scale) as usize, Default::default());
+        self.surface.set_size(PhysicalSize::new(width, height));
+        self.pixels.resize((width * height) as usize, Default::default());
+        self.surface.request_redraw();
         self.draw();
     }
 }
@@ -75,27 +104,101 @@ impl Drop for Canvas {
     }
 }
 
-pub fn full_board() {
+/// A game with a clock, until half the board is full.
+pub fn game() {
     let folder = tempfile::tempdir().unwrap();
     let mut canvas = Canvas::open(folder.path());
-    let shell = canvas.shell.clone();
-    let (app, table) = (shell.window().global::<App>(), shell.window().global::<Table>());
-    app.invoke_chosen(app.get_page().row_data(0).unwrap().choices.row_data(0).unwrap().id);
-    canvas.wait(|| app.get_shows_game());
-    // In this pattern no line holds more than two of a colour in a row.
+    canvas.set_scale(2);
+    let window = canvas.shell.window().clone_strong();
+    let (game, terms) = (window.global::<GameUi>(), window.global::<TermsUi>());
+    window.global::<HomeUi>().invoke_chose_two_players();
+    canvas.wait(|| window.global::<FrameUi>().get_screen() == ScreenKind::Game);
+    game.invoke_restarted();
+    terms.invoke_changed_term(TermChange { term: Term::Clock, to: 1 });
+    terms.invoke_confirmed();
+    canvas.settle();
+
+    let (mut moves, mut landings) = (Vec::new(), Vec::new());
+    for (played, index) in (1..).zip(quiet_moves().take(112)) {
+        game.invoke_placed(index);
+        while window.global::<BoardUi>().get_played() < played {
+            sleep(Duration::from_millis(20));
+            moves.extend(canvas.frame(|shell| shell.wait(Duration::ZERO)));
+        }
+        for _ in 0..10 {
+            sleep(Duration::from_millis(16));
+            landings.extend(canvas.frame(|_| ()));
+        }
+    }
+    report("a move's first frame, at 2x", moves);
+    report("a later frame, as the stone lands", landings);
+    let hovers = (0..100).filter_map(|step| {
+        let position = LogicalPosition::new(160.0 + 44.0 * (step % 14) as f32, 640.0);
+        canvas.frame(|shell| {
+            shell.window().window().dispatch_event(WindowEvent::PointerMoved { position })
+        })
+    });
+    report("a hover, at 2x", hovers.collect::<Vec<_>>());
+    let ticks = (0..200).filter_map(|_| {
+        sleep(Duration::from_millis(100));
+        canvas.frame(|_| ())
+    });
+    report("a clock tick, at 2x", ticks.collect::<Vec<_>>());
+}
+
+/// Indices for Black and White in turn. No line then holds more than two of a colour in a row.
+fn quiet_moves() -> impl Iterator<Item = i32> {
     let (black, white): (Vec<i32>, Vec<i32>) =
         (0..225).partition(|at| (at % 15 + at / 15 * 2) % 4 < 2);
-    for index in
-        black.iter().zip(&white).flat_map(|(black, white)| [black, white]).chain(black.last())
-    {
-        table.invoke_placed(*index);
-        canvas.wait(|| table.get_points().row_data(*index as usize).unwrap().stone != Stone::None);
+    black.into_iter().zip(white).flat_map(|(black, white)| [black, white])
+}
+
+/// A hall of 100 players, 60 of whom play.
+pub fn scrolling() {
+    let (folder, host) = (tempfile::tempdir().unwrap(), Host::start().unwrap());
+    let mut canvas = Canvas::open(folder.path());
+    let window = canvas.shell.window().clone_strong();
+    let (frame, home, live) =
+        (window.global::<FrameUi>(), window.global::<HomeUi>(), window.global::<LiveUi>());
+    let mut crowd = crowd::gather(&host);
+    for (played, index) in (0..).zip(quiet_moves().skip(76).take(30)) {
+        let point = Point::new((index % 15) as u8, (index / 15) as u8);
+        crowd::pairs(&mut crowd)
+            .iter_mut()
+            .for_each(|pair| pair[played as usize % 2].play(played, point));
     }
-    for scale in [1, 2] {
-        canvas.set_scale(scale);
-        report(
-            &format!("the whole window with a full board, at {scale}x"),
-            (0..60).map(|_| timed(|| canvas.draw())),
-        );
+    home.invoke_invited();
+    for (count, member) in (1..).zip(&crowd) {
+        let network = window.global::<NetworkUi>();
+        network.set_destination(member.view.invitation.as_ref().unwrap().to_string().into());
+        network.invoke_joined();
+        canvas.wait(|| home.get_player_count() >= count);
+    }
+    frame.invoke_closed();
+
+    for (what, screen) in [
+        ("the list of 100 players", ScreenKind::Home),
+        ("the page of 30 live boards", ScreenKind::Live),
+    ] {
+        frame.invoke_went(screen);
+        canvas.wait(|| {
+            live.get_count() == GAMES as i32
+                && live.get_games().iter().all(|game| game.remark.is_empty())
+        });
+        canvas.settle();
+        let frames = (0..240).filter_map(|step| {
+            let (position, delta_y) =
+                (LogicalPosition::new(300.0, 500.0), if step % 60 < 30 { -24.0 } else { 24.0 });
+            sleep(Duration::from_millis(16));
+            canvas.frame(|shell| {
+                shell.wait(Duration::ZERO);
+                shell.window().window().dispatch_event(WindowEvent::PointerScrolled {
+                    position,
+                    delta_x: 0.0,
+                    delta_y,
+                });
+            })
+        });
+        report(&format!("a frame of scrolling {what}"), frames.collect::<Vec<_>>());
     }
 }

@@ -1,5 +1,6 @@
 //! Measures what `docs/benchmarks.md` states. Name benchmarks to run only those.
 
+mod crowd;
 mod drawing;
 mod floor;
 mod hall;
@@ -18,7 +19,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("launch", launch::window),
     ("large-profile", launch::large_profile),
     ("discovery", launch::discovery),
-    ("drawing", drawing::full_board),
+    ("drawing", drawing::game),
+    ("scrolling", drawing::scrolling),
     ("records", records::reading),
     ("archive", records::archive),
     ("latency", latency::moves),

@@ -2,13 +2,13 @@
 
 use std::{fs, path::Path, process::Command, time::Duration};
 
-use slint::{ComponentHandle, LogicalPosition, Model, platform::WindowEvent};
+use slint::{ComponentHandle, LogicalPosition, platform::WindowEvent};
 use wuzi_client::ArchiveCommand;
 use wuzi_engine::{Engine, Level, Stop};
 use wuzi_records::{Info, Record};
 use wuzi_rules::{Game, Rule, Setup};
 use wuzi_tests::program;
-use wuzi_ui::App;
+use wuzi_ui::{FrameUi, GamesUi, ScreenKind};
 
 use crate::{drawing::Canvas, latency::Front, report, timed};
 
@@ -110,10 +110,10 @@ pub fn archive() {
     for _ in 0..5 {
         let mut canvas = Canvas::open(profile.path());
         let shell = canvas.shell.clone();
-        let app = shell.window().global::<App>();
+        let games = shell.window().global::<GamesUi>();
         openings.push(timed(|| {
-            app.invoke_chosen(app.get_sections().row_data(2).unwrap().id);
-            canvas.wait(|| app.get_row_count() == GAMES as i32);
+            shell.window().global::<FrameUi>().invoke_went(ScreenKind::Games);
+            canvas.wait(|| games.get_row_count() == GAMES as i32);
             canvas.draw();
         }));
         frames.extend((0..40).map(|_| {
@@ -127,8 +127,8 @@ pub fn archive() {
                 canvas.draw();
             })
         }));
-        assert!(app.get_first_row() > 100);
+        assert!(games.get_first_row() > 100);
     }
-    report("a click on My games to its first full frame", openings);
+    report("a click on Games to its first full frame", openings);
     report("a frame of scrolling, with every row new", frames);
 }

@@ -1,7 +1,7 @@
 //! What went wrong, in the player's language.
 
 use tr::tr;
-use wuzi_client::{ApiError, Finding, ImportReport, OpenError, Problem};
+use wuzi_client::{ApiError, BundleError, Finding, ImportReport, OpenError, Problem};
 use wuzi_protocol::{BadText, Decline, Denied, Notice, OfferKind, log::Invalid};
 use wuzi_records::{Fault, MAX_FILE_BYTES, ReadError, Warning};
 use wuzi_rules::{Move, Refusal};
@@ -279,4 +279,16 @@ pub(in crate::window) fn import_report(report: &ImportReport) -> String {
         when(report.with_warnings > 0, tr!("{} cut short at a bad move", report.with_warnings)),
         unreadable.unwrap_or_default(),
     ])
+}
+
+pub(in crate::window) fn bundle_error(error: &BundleError) -> String {
+    match error {
+        BundleError::OtherKey { name } => tr!("That file holds another player: {}.", name),
+        BundleError::NotABundle => tr!("That file is not an exported profile."),
+        BundleError::Newer => tr!("That file is from a newer Wuzi. Update this one first."),
+        BundleError::Damaged => tr!("That file is damaged. Export the profile again."),
+        BundleError::TooLarge => tr!("That file is too large to be a profile."),
+        BundleError::Busy => tr!("Finish the game in progress first."),
+        BundleError::Io(why) => tr!("That file cannot be read: {}", why),
+    }
 }

@@ -9,9 +9,12 @@ use chrono::{DateTime, Datelike, Local};
 pub(super) use engine::*;
 pub(super) use errors::*;
 use tr::tr;
-use wuzi_client::{Language, Tally};
-use wuzi_protocol::{Terms, log::Reason};
-use wuzi_rules::{Colour, Foul, Move, NamedOpening, Opening, Rule, Size, TimeControl};
+use wuzi_client::{Colours, Interface, InterfaceKind, Language, Tally};
+use wuzi_protocol::{TableView, Terms, log::Reason};
+use wuzi_rules::{Colour, Foul, Move, NamedOpening, Opening, Rule, Seat, Size, TimeControl};
+
+/// The text that is composed here. The screens' own is in `ui/lang`.
+const CHINESE: &str = include_str!("../../../lang/zh_CN.po");
 
 /// Slint's half of this needs a window to exist already.
 pub(super) fn select(language: Language) {
@@ -22,7 +25,7 @@ pub(super) fn select(language: Language) {
     };
     let _ = slint::select_bundled_translation(if is_chinese { "zh_CN" } else { "" });
     // `from_vec_u8` ignores its bytes. `from_path` takes what is no file's name as the content.
-    match is_chinese.then(|| tr::PoTranslator::from_path(wuzi_ui::CHINESE.as_ref())) {
+    match is_chinese.then(|| tr::PoTranslator::from_path(CHINESE.as_ref())) {
         Some(Ok(translator)) => tr::set_translator!(translator),
         _ => tr::unset_translator!(),
     }
@@ -120,7 +123,7 @@ pub(super) fn terms(terms: &Terms) -> String {
     dotted([
         rule(terms.setup.rule),
         when(terms.setup.opening != Opening::Free, opening(terms.setup.opening)),
-        format!("{0}×{0}", terms.setup.size.get()),
+        when(terms.setup.size != Size::default(), format!("{0}×{0}", terms.setup.size.get())),
         clock,
         when(!terms.setup.passing, tr!("no passing")),
         when(!terms.takebacks, tr!("no takebacks")),
@@ -165,10 +168,10 @@ pub(super) fn date(seconds: u64) -> String {
     }
 }
 
-pub(super) fn record(record: Tally) -> String {
-    let Tally { wins, losses, draws } = record;
+pub(super) fn tally(tally: Tally) -> String {
+    let Tally { wins, losses, draws } = tally;
     let score = match wins.cmp(&losses) {
-        _ if record == Tally::default() => return String::new(),
+        _ if tally == Tally::default() => return String::new(),
         std::cmp::Ordering::Greater => tr!("you lead {}–{}", wins, losses),
         std::cmp::Ordering::Less => tr!("you trail {}–{}", wins, losses),
         std::cmp::Ordering::Equal => tr!("level at {}–{}", wins, losses),
@@ -192,15 +195,72 @@ pub(super) fn reason(reason: Reason) -> String {
     }
 }
 
-pub(super) fn result_against(name: &str, has_won: Option<bool>, reason: Reason) -> String {
-    match has_won {
-        Some(true) => tr!("Won against {}", name),
-        Some(false) => tr!("Lost to {}", name),
-        None if reason.is_result() => tr!("Drew with {}", name),
-        None => tr!("No result against {}", name),
+pub(super) fn rating_change([before, after]: [i32; 2]) -> String {
+    tr!("Rating {}", format!("{after} ({:+})", after.saturating_sub(before)))
+}
+
+pub(super) fn move_count(moves: usize) -> String {
+    tr!("{n} move" | "{n} moves" % moves)
+}
+
+/// A game's winner as a score, or a dash if it has no result.
+pub(super) fn score(result: Option<Option<Colour>>) -> &'static str {
+    match result {
+        Some(Some(Colour::Black)) => "1–0",
+        Some(Some(Colour::White)) => "0–1",
+        Some(None) => "½–½",
+        None => "–",
     }
 }
 
-pub(super) fn rating_change([before, after]: [i32; 2]) -> String {
-    tr!("Rating {}", format!("{after} ({:+})", after.saturating_sub(before)))
+/// Nothing leaves it to chance.
+pub(super) fn own_seat(seat: Option<Seat>) -> String {
+    match seat {
+        Some(Seat::First) => tr!("you play Black"),
+        Some(Seat::Second) => tr!("you play White"),
+        None => tr!("colours by lot"),
+    }
+}
+
+pub(super) fn colours(colours: Colours) -> String {
+    match colours {
+        Colours::Alternate => tr!("colours alternate"),
+        Colours::Black => own_seat(Some(Seat::First)),
+        Colours::White => own_seat(Some(Seat::Second)),
+    }
+}
+
+/// How a signed game ended, as `seat` or a stranger would say it.
+pub(super) fn verdict(game: &TableView, seat: Option<Seat>) -> Option<String> {
+    let outcome = game.outcome?;
+    Some(match outcome.winner {
+        Some(winner) if Some(winner) == seat => tr!("You win"),
+        Some(winner) => tr!("{} wins", game.header.players[winner].name),
+        None if outcome.reason.is_result() => tr!("Draw"),
+        None => tr!("No result"),
+    })
+}
+
+/// What a signed game's result rests on.
+pub(super) fn proof(game: &TableView) -> String {
+    match game.outcome {
+        _ if game.awaits_ruling => tr!("Awaiting the server's ruling"),
+        Some(outcome) if !outcome.reason.is_result() => tr!("This game does not count"),
+        Some(outcome) if outcome.certified && game.header.pairing().is_some() => {
+            tr!("Signed and certified")
+        }
+        Some(outcome) if outcome.certified => tr!("Signed by both players"),
+        _ => tr!("Not signed by both players"),
+    }
+}
+
+pub(super) fn interface(interface: &Interface) -> String {
+    let kind = match interface.kind {
+        InterfaceKind::Loopback => tr!("This computer only"),
+        InterfaceKind::Network => String::new(),
+        InterfaceKind::Vpn => "VPN".into(),
+        InterfaceKind::Virtual => tr!("Virtual adapter"),
+    };
+    let addresses = interface.addresses.iter().map(ToString::to_string);
+    dotted([when(!interface.in_use, tr!("Not used")), kind].into_iter().chain(addresses))
 }

@@ -1,0 +1,171 @@
+//! Where the player can be, and what a screen can ask of the shell.
+
+use std::{path::PathBuf, sync::Arc};
+
+use wuzi_client::{
+    ArchiveCommand, Command, ComputerCommand, Contents, LocalCommand, OnlineCommand, Preferences,
+    Setting,
+};
+use wuzi_protocol::{Command as NodeCommand, GameId, Name, PlayerKey};
+use wuzi_records::{NodeId, Record};
+use wuzi_rules::Game;
+use wuzi_ui::Tone;
+
+use super::art::Keepsake;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Screen {
+    #[default]
+    Home,
+    Live,
+    Local,
+    Signed(GameId),
+    Games,
+    Study,
+    Online,
+    Settings,
+}
+
+#[derive(Clone)]
+pub(super) enum Dialog {
+    Terms(TermsFor),
+    Question(Prompt),
+    /// One that needs no answer once that game is over.
+    GameQuestion(GameId, Prompt),
+    Join,
+    Checkup,
+    Person(PlayerKey, Name),
+    ChangePassword,
+    DeleteAccount,
+    /// With why the last attempt failed.
+    Open(Option<String>),
+    /// Has a path typed.
+    File {
+        task: FileTask,
+        has_chooser: bool,
+    },
+    StudyOptions,
+    Share(Arc<Keepsake>),
+    Notices,
+    Unfinished,
+    Shortcuts,
+    About,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum TermsFor {
+    #[default]
+    Challenges,
+    Room,
+    Online,
+    TwoPlayers,
+    Computer,
+}
+
+/// What a file is wanted for.
+#[derive(Clone)]
+pub(super) enum FileTask {
+    OpenGame,
+    ImportGames,
+    ExportGame(Arc<Record>, NodeId),
+    SaveLog(GameId),
+    SavePicture(Arc<Keepsake>),
+    AddEngine,
+    ExportProfile,
+    ImportProfile,
+}
+
+#[derive(Clone)]
+pub(super) enum Action {
+    Send(Command),
+    Go(Screen),
+    Open(Dialog),
+    Close,
+    Toast(String),
+    Prefer(Box<Preferences>),
+    /// Reviews a game on the analysis board.
+    Review(Box<(Contents, Game)>),
+    /// Asks for files with the system's chooser, or failing that with a dialog.
+    Choose(FileTask),
+    /// Asks again, if the file is another player's.
+    ImportProfile(PathBuf),
+    Quit,
+}
+
+macro_rules! actions_from {
+    ($($source:ty => $variant:ident,)*) => {$(
+        impl From<$source> for Action {
+            fn from(source: $source) -> Self {
+                Self::$variant(source.into())
+            }
+        }
+    )*};
+}
+
+actions_from! {
+    Command => Send,
+    NodeCommand => Send,
+    LocalCommand => Send,
+    OnlineCommand => Send,
+    ArchiveCommand => Send,
+    ComputerCommand => Send,
+    Setting => Send,
+    Preferences => Prefer,
+    Screen => Go,
+    Dialog => Open,
+}
+
+/// Something that the player is told or asked, with what each answer means.
+#[derive(Clone)]
+pub(super) struct Prompt<A = Action> {
+    pub(super) tone: Tone,
+    pub(super) title: String,
+    pub(super) detail: String,
+    pub(super) answers: Vec<Answer<A>>,
+}
+
+#[derive(Clone)]
+pub(super) struct Answer<A> {
+    pub(super) text: String,
+    /// What a screen reader says, when the text alone is not enough.
+    pub(super) spoken: String,
+    pub(super) is_likely: bool,
+    pub(super) means: Vec<A>,
+}
+
+impl<A> Prompt<A> {
+    pub(super) fn new(tone: Tone, title: String) -> Self {
+        Self { tone, title, detail: String::new(), answers: Vec::new() }
+    }
+
+    pub(super) fn detail(self, detail: String) -> Self {
+        Self { detail, ..self }
+    }
+
+    pub(super) fn answer(mut self, text: String, means: impl Into<A>) -> Self {
+        let means = vec![means.into()];
+        self.answers.push(Answer { text, spoken: String::new(), is_likely: false, means });
+        self
+    }
+
+    /// Adds to what the last answer means.
+    pub(super) fn then(self, means: impl Into<A>) -> Self {
+        self.with_last(|answer| answer.means.push(means.into()))
+    }
+
+    /// Marks the last answer as the safe and likely one.
+    pub(super) fn likely(self) -> Self {
+        self.with_last(|answer| answer.is_likely = true)
+    }
+
+    pub(super) fn spoken(self, spoken: String) -> Self {
+        self.with_last(|answer| answer.spoken = spoken)
+    }
+
+    fn with_last(mut self, change: impl FnOnce(&mut Answer<A>)) -> Self {
+        if let Some(last) = self.answers.last_mut() {
+            change(last);
+        }
+        self
+    }
+}

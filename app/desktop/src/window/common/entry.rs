@@ -1,0 +1,143 @@
+//! A stored game, as a row of a list.
+
+use slint::SharedString;
+use tr::tr;
+use wuzi_client::{GameRef, Listed, Source, Summary, Volume};
+use wuzi_protocol::Name;
+use wuzi_rules::Colour;
+use wuzi_ui::{GameRow, Tone};
+
+use crate::window::words::{self, dotted, when};
+
+#[derive(Clone, Copy)]
+pub(in crate::window) enum Entry<'a> {
+    Signed(&'a Summary),
+    Unsigned(&'a Volume, &'a Listed),
+}
+
+/// How a game went for the player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::window) enum Fortune {
+    Won,
+    Lost,
+    Drawn,
+}
+
+impl Fortune {
+    pub(in crate::window) fn of(has_won: Option<bool>) -> Self {
+        has_won.map_or(Self::Drawn, |has_won| if has_won { Self::Won } else { Self::Lost })
+    }
+
+    pub(in crate::window) fn badge(self) -> (String, Tone) {
+        match self {
+            Self::Won => (tr!("Won"), Tone::Good),
+            Self::Lost => (tr!("Lost"), Tone::Bad),
+            Self::Drawn => (tr!("Drawn"), Tone::Plain),
+        }
+    }
+}
+
+/// The two names, Black's first.
+pub(in crate::window) fn pairing(own: &str, colour: Colour, opponent: &str) -> String {
+    if colour == Colour::Black {
+        format!("{own} – {opponent}")
+    } else {
+        format!("{opponent} – {own}")
+    }
+}
+
+impl Entry<'_> {
+    pub(in crate::window) fn game(self) -> GameRef {
+        match self {
+            Self::Signed(game) => GameRef::Signed(game.game),
+            Self::Unsigned(_, game) => GameRef::Unsigned(game.id),
+        }
+    }
+
+    /// What its row is known by.
+    pub(in crate::window) fn id(self) -> SharedString {
+        match self {
+            Self::Signed(game) => slint::format!("{}", game.game),
+            Self::Unsigned(_, game) => slint::format!("{}", game.id),
+        }
+    }
+
+    /// Seconds since 1970.
+    pub(in crate::window) fn date(self) -> u64 {
+        match self {
+            Self::Signed(game) => game.date,
+            Self::Unsigned(volume, _) => volume.saved,
+        }
+    }
+
+    /// Nothing if the game has no result, or is not the player's own.
+    pub(in crate::window) fn fortune(self) -> Option<Fortune> {
+        let has_won = match self {
+            Self::Signed(game) if !game.outcome.reason.is_result() => return None,
+            Self::Signed(game) => game.outcome.winner.map(|winner| winner == game.seat),
+            Self::Unsigned(_, game) => {
+                let own = game.own?;
+                game.result?.map(|winner| winner == own)
+            }
+        };
+        Some(Fortune::of(has_won))
+    }
+
+    pub(in crate::window) fn row(self, own_name: &Name) -> GameRow {
+        let (players, detail, date, score, is_signed) = match self {
+            Self::Signed(game) => (
+                pairing(own_name.as_str(), game.colour, game.opponent_name.as_str()),
+                dotted([
+                    words::reason(game.outcome.reason),
+                    words::rule(game.terms.setup.rule),
+                    words::move_count(game.moves),
+                    if game.outcome.certified { tr!("certified") } else { tr!("not certified") },
+                ]),
+                words::date(game.date),
+                None,
+                true,
+            ),
+            Self::Unsigned(volume, game) => (
+                match [&*game.black, &*game.white]
+                    .map(|name| if name.is_empty() { "?" } else { name })
+                {
+                    ["?", "?"] => source(volume.source),
+                    names => names.join(" – "),
+                },
+                dotted([
+                    game.result.map(words::winner).unwrap_or_default(),
+                    game.rule.map(words::rule).unwrap_or_default(),
+                    words::move_count(game.moves as usize),
+                    if game.is_signed { tr!("signed") } else { tr!("unsigned") },
+                    when(volume.source != Source::Local, game.event.to_string()),
+                ]),
+                match volume.source == Source::Local || game.date.is_empty() {
+                    true => words::date(volume.saved),
+                    false => game.date.chars().take(12).collect(),
+                },
+                game.result,
+                false,
+            ),
+        };
+        let (result, tone) = self
+            .fortune()
+            .map_or_else(|| (words::score(score).into(), Tone::Plain), Fortune::badge);
+        GameRow {
+            id: self.id(),
+            players: players.into(),
+            detail: detail.into(),
+            date: date.into(),
+            result: result.into(),
+            tone,
+            is_signed,
+        }
+    }
+}
+
+fn source(source: Source) -> String {
+    match source {
+        Source::Local => tr!("Played here"),
+        Source::Analysis => tr!("Analysis"),
+        Source::Import => tr!("Imported"),
+    }
+}

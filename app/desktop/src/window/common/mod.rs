@@ -1,0 +1,11 @@
+//! What several screens show in the same way.
+
+pub(super) mod adapter;
+pub(super) mod chat;
+pub(super) mod clocks;
+pub(super) mod diagram;
+pub(super) mod entry;
+pub(super) mod faces;
+pub(super) mod file_task;
+pub(super) mod models;
+pub(super) mod unfinished;

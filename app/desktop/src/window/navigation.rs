@@ -1,0 +1,144 @@
+//! Which screen and dialog are up, and how they follow the client's views.
+
+use std::collections::HashSet;
+
+use wuzi_client::{Command, GameView, LocalCommand, View};
+use wuzi_protocol::{Command as NodeCommand, GameId, Status};
+
+use super::action::{Dialog, Screen};
+
+#[derive(Default)]
+pub(super) struct Navigation {
+    screen: Screen,
+    dialog: Option<Dialog>,
+    /// How many dialogs have been opened.
+    openings: u32,
+    /// The local board waits for the view with its game, so that no other flashes by.
+    awaits_local: bool,
+    /// Running games that have had their turn on screen.
+    presented: HashSet<GameId>,
+    watched: Option<GameId>,
+    /// A watched game that has yet to be fetched.
+    awaited: Option<GameId>,
+    commands: Vec<Command>,
+}
+
+/// Whether this player has a seat at a game that goes on.
+pub(super) fn is_playing(table: &GameView) -> bool {
+    table.game.seat.is_some() && table.game.is_running
+}
+
+pub(super) fn signed_game(view: &View, id: GameId) -> Option<&GameView> {
+    view.tables.iter().find(|table| table.game.id == id)
+}
+
+/// Whether the player's search is for the opponent of that online game.
+pub(super) fn awaits_online_rematch(view: &View, table: &GameView) -> bool {
+    let (game, search) = (&table.game, view.online.search.as_ref());
+    let opponent = game.seat.map(|seat| game.header.players[seat.other()].name.as_str());
+    game.header.pairing().is_some()
+        && search.is_some_and(|search| search.friend.as_deref() == opponent)
+}
+
+impl Navigation {
+    pub(super) fn new(view: &View) -> Self {
+        // A game that ended while the app was closed is worth seeing too.
+        let unseen = view.tables.iter().rev().find(|table| table.game.is_final);
+        let screen = unseen.map_or(Screen::Home, |table| Screen::Signed(table.game.id));
+        let mut navigation = Self { screen, ..Self::default() };
+        navigation.follow(view, true);
+        navigation
+    }
+
+    pub(super) fn screen(&self) -> Screen {
+        self.screen
+    }
+
+    pub(super) fn dialog(&self) -> Option<&Dialog> {
+        self.dialog.as_ref()
+    }
+
+    /// Tells one opening of a dialog from the next.
+    pub(super) fn opening(&self) -> Option<u32> {
+        self.dialog.as_ref().map(|_| self.openings)
+    }
+
+    /// What the client must be told of the moves so far.
+    pub(super) fn take_commands(&mut self) -> Vec<Command> {
+        std::mem::take(&mut self.commands)
+    }
+
+    pub(super) fn open(&mut self, dialog: Dialog) {
+        self.dialog = Some(dialog);
+        self.openings += 1;
+    }
+
+    pub(super) fn close(&mut self) {
+        self.dialog = None;
+    }
+
+    pub(super) fn go(&mut self, screen: Screen, view: &View) {
+        self.dialog = None;
+        self.awaits_local = screen == Screen::Local;
+        if self.awaits_local {
+            self.commands.push(LocalCommand::SetPaused(false).into());
+        } else {
+            self.arrive(screen, view);
+        }
+    }
+
+    fn arrive(&mut self, screen: Screen, view: &View) {
+        match self.screen {
+            old if old == screen => return,
+            Screen::Local => self.commands.push(LocalCommand::SetPaused(true).into()),
+            Screen::Signed(game) if signed_game(view, game).is_some_and(is_playing) => {}
+            Screen::Signed(game) => self.commands.push(NodeCommand::Leave(game).into()),
+            _ => {}
+        }
+        (self.screen, self.dialog) = (screen, None);
+    }
+
+    /// `is_current` says whether the view reflects every command that was sent.
+    pub(super) fn follow(&mut self, view: &View, is_current: bool) {
+        if is_current && std::mem::take(&mut self.awaits_local) && view.local.is_some() {
+            self.arrive(Screen::Local, view);
+        }
+        if let Some(game) = self.game_to_present(view) {
+            self.arrive(Screen::Signed(game), view);
+        }
+        let is_gone = match self.screen {
+            // A spectator stays on the old board until the rematch has been fetched.
+            Screen::Signed(game) => signed_game(view, game).is_none() && self.awaited.is_none(),
+            Screen::Local => view.local.is_none(),
+            _ => false,
+        };
+        if is_gone {
+            self.arrive(Screen::Home, view);
+        }
+        for game in view.tables.iter().map(|table| &table.game) {
+            if game.is_final && game.is_settled && self.screen != Screen::Signed(game.id) {
+                self.commands.push(NodeCommand::Leave(game.id).into());
+            }
+        }
+        self.dialog.take_if(|dialog| match dialog {
+            Dialog::GameQuestion(game, _) => {
+                signed_game(view, *game).is_none_or(|table| table.game.is_final)
+            }
+            Dialog::ChangePassword | Dialog::DeleteAccount => !view.online.is_logged_in,
+            _ => false,
+        });
+    }
+
+    /// A game of the player's that has just begun, or one that they have begun to watch.
+    fn game_to_present(&mut self, view: &View) -> Option<GameId> {
+        let watched = if let Status::Watching(game) = view.hall.status { Some(game) } else { None };
+        if watched != std::mem::replace(&mut self.watched, watched) {
+            self.awaited = watched;
+        }
+        let running =
+            || view.tables.iter().filter(|table| is_playing(table)).map(|table| table.game.id);
+        self.presented.retain(|game| running().any(|id| id == *game));
+        let fetched = self.awaited.take_if(|game| signed_game(view, *game).is_some());
+        running().find(|game| self.presented.insert(*game)).or(fetched)
+    }
+}

@@ -1,0 +1,10 @@
+//! The dialogs' adapters.
+
+pub(super) mod account;
+pub(super) mod file;
+pub(super) mod network;
+pub(super) mod person;
+pub(super) mod question;
+pub(super) mod share;
+pub(super) mod terms;
+pub(super) mod unfinished;

@@ -1,0 +1,49 @@
+//! The least size that the window is made for.
+
+use crate::driver::{Window, desk, play};
+
+/// Every control is inside the window, and none lies over another.
+#[track_caller]
+fn check_layout(window: &Window) {
+    let mut controls = window.controls();
+    // The points of a board overlap by their shadows, and a field holds its own button.
+    controls.retain(|(label, _)| !label.contains(", ") && label != "Send");
+    assert!(controls.len() > 5);
+    for (place, (label, [left, top, right, bottom])) in controls.iter().enumerate() {
+        assert!(left.min(*top) >= 0.0 && *right <= 800.0 && *bottom <= 540.0, "{label} is cut off");
+        for (other, corners) in &controls[place + 1..] {
+            let width = right.min(corners[2]) - left.max(corners[0]);
+            let height = bottom.min(corners[3]) - top.max(corners[1]);
+            assert!(width.min(height) < 1.0, "{label} overlaps {other}");
+        }
+    }
+}
+
+#[test]
+fn a_game_is_found_played_and_reviewed_at_800_by_540() {
+    let (_desk, ada, bo) = (desk(), Window::open("ada"), Window::open("bo"));
+    [&ada, &bo].into_iter().for_each(|window| window.resize(800.0, 540.0));
+    ada.meet(&bo);
+    ada.click("Chat");
+    ada.enter("Message the hall", "A game?");
+    check_layout(&ada);
+    ada.click("Challenge bo");
+    bo.click("Accept ada");
+    play([&ada, &bo], "A1 H8 A2 H9 A3 H10 A4 H11");
+    check_layout(&ada);
+    play([&ada, &bo], "A5");
+    ada.find("Rematch");
+    check_layout(&ada);
+    ada.click("Review");
+    ada.find("Losing move");
+    check_layout(&ada);
+    for (screen, control) in [("Games", "Replay: ada – bo"), ("Online", "Register")] {
+        ada.click(screen);
+        ada.find(control);
+        check_layout(&ada);
+    }
+    ada.click("Settings");
+    (0..6).for_each(|_| ada.scroll_down());
+    ada.click("About Wuzi");
+    ada.see("Free software");
+}
