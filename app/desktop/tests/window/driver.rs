@@ -89,9 +89,12 @@ impl Window {
         self.elements().into_iter().filter(is_control).filter_map(placed).collect()
     }
 
-    /// Presses Tab once for each control up to this one.
+    /// Presses Tab once for each of the screen's controls up to this one.
     pub fn tab_to(&self, label: &str) {
-        let mut controls = self.elements().into_iter().filter(is_control);
+        let rail = self.find("Settings");
+        let is_on_screen =
+            |control: &ElementHandle| middle(control).x > middle(&rail).x + rail.size().width / 2.0;
+        let mut controls = self.elements().into_iter().filter(is_control).filter(is_on_screen);
         let place = controls.position(|control| control.accessible_label().unwrap() == label);
         (0..=place.unwrap()).for_each(|_| self.press(slint::platform::Key::Tab));
     }

@@ -113,6 +113,7 @@ fn chat_can_be_muted_and_a_spectators_waits_for_the_end() {
     cy.see("bo wins");
     ada.click("Rematch");
     bo.click("Accept ada");
+    bo.see("No moves yet");
     play([&bo, &ada], "C3");
     cy.find("C3, black");
 }
@@ -218,9 +219,11 @@ fn rows_hold_still_under_the_pointer() {
 
 #[test]
 fn a_game_is_seen_live_from_home_and_a_click_watches_it() {
-    let (_desk, (ada, bo)) = (desk(), in_game());
-    let cy = Window::open("cy");
+    let (_desk, (ada, bo), cy) = (desk(), colleagues(), Window::open("cy"));
     cy.meet(&ada);
+    ada.click("Challenge bo");
+    bo.click("Accept ada");
+    play([&ada, &bo], "H8 I9");
     cy.click("See all");
     cy.click("Watch ada against bo");
     play([&ada, &bo], "A1");

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use slint::{Rgba8Pixel, SharedPixelBuffer};
 
 /// The rest of the picture is room for the shadow.
-const STONE_SHARE: f32 = 0.86;
+const STONE_SHARE: f32 = 0.8;
 /// Resizing the window passes through many sizes.
 const MAX_KEPT: usize = 16;
 
@@ -34,7 +34,7 @@ fn paint(is_black: bool, side: u32) -> Sprite {
             [index % side, index / side].map(|at| (at as f32 + 0.5 - side as f32 / 2.0) / radius);
         let from_centre = x.hypot(y);
         let cover = ((1.0 - from_centre) * radius + 0.5).clamp(0.0, 1.0);
-        let shadow = 0.42 * ((1.07 - (x - 0.04).hypot(y - 0.09)) / 0.16).clamp(0.0, 1.0).powi(2);
+        let shadow = 0.36 * ((1.11 - (x - 0.05).hypot(y - 0.12)) / 0.22).clamp(0.0, 1.0).powi(2);
         let glow = (1.0 - (x + 0.33).hypot(y + 0.42) / 1.5).max(0.0);
         let (shade, tint) = if is_black {
             (0.035 + 0.13 * glow + 0.27 * glow.powi(6), [1.0, 1.0, 1.03])

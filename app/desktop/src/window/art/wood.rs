@@ -96,7 +96,7 @@ pub(super) fn put_stone(
     stones: &mut Stones,
 ) {
     // A sprite is centred exactly only if it is as odd or even as the line.
-    let side = grid.rule + ((grid.pitch as f32 * 1.13 - grid.rule as f32) / 2.0).round() as i32 * 2;
+    let side = grid.rule + ((grid.pitch as f32 * 1.21 - grid.rule as f32) / 2.0).round() as i32 * 2;
     canvas.stamp(centre, &stones.get(is_black, side));
 }
 

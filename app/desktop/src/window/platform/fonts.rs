@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use slint::fontique_011::{
-    fontique::{Blob, FallbackKey, GenericFamily, Script},
+    fontique::{Blob, FallbackKey, FontStyle, FontWeight, FontWidth, GenericFamily, Script},
     shared_collection,
 };
 
@@ -29,6 +29,9 @@ pub(in crate::window) fn files() -> Vec<Blob<u8>> {
     let mut fonts = shared_collection();
     let chinese =
         fonts.fallback_families(FallbackKey::new(Script::from_bytes(*b"Hani"), None)).next();
-    let chinese = chinese.and_then(|family| fonts.family(family)?.default_font()?.load(None));
+    let family = chinese.and_then(|family| fonts.family(family));
+    let chinese = [FontWeight::NORMAL, FontWeight::BOLD].into_iter().filter_map(|weight| {
+        family.as_ref()?.match_font(FontWidth::NORMAL, FontStyle::Normal, weight, false)?.load(None)
+    });
     bundled().into_iter().chain(chinese).collect()
 }

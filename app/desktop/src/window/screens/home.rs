@@ -103,6 +103,7 @@ impl Home {
         let (ui, view) = (cx.ui::<HomeUi>(), &*cx.view);
         let mut rows: Vec<_> =
             view.nearby.iter().map(|neighbour| player_row(view, neighbour)).collect();
+        rows.sort_by_key(|row| !matches!(row.approach, Approach::Challenge | Approach::Join));
         if self.is_pointed_at {
             let gone = |row| PlayerRow {
                 status: tr!("Has left").into(),
@@ -227,10 +228,7 @@ fn player_row(view: &View, neighbour: &Neighbour) -> PlayerRow {
             (dotted(status), Presence::Eager, Approach::Join)
         }
         Ok(Status::Playing(Some(game))) => (
-            dotted([
-                tr!("Playing {}", view.label(game.opponent, &game.opponent_name)),
-                words::terms(&game.terms),
-            ]),
+            tr!("Playing {}", view.label(game.opponent, &game.opponent_name)),
             Presence::Busy,
             if game.opponent == view.key { Approach::None } else { Approach::Watch },
         ),
