@@ -213,7 +213,13 @@ impl Duel {
             player(seat).ran_out || (player(seat).has_old_profile && is_alone)
         };
         let is_deserved = match (outcome.reason, outcome.winner.map(Seat::other)) {
-            (Reason::Five, _) => log.position().end == Some((outcome.winner, Reason::Five)),
+            (Reason::Five, Some(loser)) => {
+                let five = Some((outcome.winner, Reason::Five));
+                // The winning stone, once lost and played again, is a fork that the ruling outranks.
+                log.position().end == five
+                    || (player(loser.other()).has_lost_a_move
+                        && branches(log).any(|branch| branch.position().end == five))
+            }
             (Reason::Time, Some(loser)) => player(loser).has_given_up || is_own_trouble(loser),
             (Reason::Fork, Some(loser)) => {
                 player(loser).has_lost_a_move
@@ -260,6 +266,17 @@ impl Drop for Duel {
         let referee = self.site.as_ref().and_then(|site| site.database.referee.as_ref());
         println!("{:?}", referee.map(|referee| (referee.log.position().seq, &referee.notes)));
     }
+}
+
+/// The log without each item in turn and all that follows it, which undoes a fork either way.
+fn branches(log: &Log) -> impl Iterator<Item = Log> {
+    log.items().iter().map(|left_out| {
+        let mut branch = Log::new(log.header().clone()).unwrap();
+        for item in log.items().iter().filter(|&item| item != left_out) {
+            let _ = branch.insert(item);
+        }
+        branch
+    })
 }
 
 fn pair(world: &mut World, site: &mut Site, terms: Terms) -> GameId {
