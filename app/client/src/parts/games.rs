@@ -114,7 +114,9 @@ impl Games {
                         None => self.files.discard(game),
                     }
                 }
-                NodeEffect::NoteTurn { game, turn } => self.files.note_turn(game, turn),
+                NodeEffect::NoteTurn { game, turn } => {
+                    self.files.note_turn(game, turn, node.clock_stands(game));
+                }
                 NodeEffect::Archive(game) => {
                     if let Some(log) = node.log(game).filter(|_| self.is_all_stored()) {
                         tracing::info!(?game, outcome = ?log.outcome(), "settled a game");

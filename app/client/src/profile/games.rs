@@ -170,8 +170,9 @@ impl GameFiles {
     }
 
     /// Losing this only restarts the current turn, so it is neither synced nor reported.
-    pub(crate) fn note_turn(&self, game: GameId, turn: TurnStart) {
-        let json = serde_json::to_vec(&TurnNote::new(turn, now(), uptime())).unwrap_or_default();
+    pub(crate) fn note_turn(&self, game: GameId, turn: TurnStart, stands: bool) {
+        let note = TurnNote::new(turn, stands, now(), uptime());
+        let json = serde_json::to_vec(&note).unwrap_or_default();
         let _ = disk::replace(&self.turn_path(game), &json, Durability::Cached);
     }
 

@@ -96,6 +96,12 @@ impl Node {
         self.tables[self.table(game)?].game.catching_up()
     }
 
+    /// Whether the player's clock stands still to catch up, which a [`crate::TurnNote`] records.
+    #[doc(hidden)]
+    pub fn clock_stands(&self, game: GameId) -> bool {
+        self.table(game).is_some_and(|index| self.tables[index].game.standing_at().is_some())
+    }
+
     fn played_view(&self, table: &Seated) -> TableView {
         let game = &table.game;
         let is_final = game.log().is_final();

@@ -121,9 +121,8 @@ impl Match {
             sent_stance: None,
             archived: None,
         };
-        if noted.is_none() {
-            game.note_turn(cx);
-        }
+        // Even a turn that was noted before, since its clock may stand still from here on.
+        game.note_turn(cx);
         game
     }
 
@@ -173,8 +172,7 @@ impl Match {
 
     /// A claimant has left the table, so their clock stands still until they play again.
     pub(crate) fn running_clock(&self) -> Option<RunningClock> {
-        let is_waiting = self.is_my_turn() && self.catching_up().is_some();
-        let runs = self.log.has_started() && self.occupies_seat() && !is_waiting;
+        let runs = self.log.has_started() && self.occupies_seat() && self.standing_at().is_none();
         runs.then(|| RunningClock { seat: self.log.position().writer(), since: self.turn.at })
     }
 
@@ -183,6 +181,11 @@ impl Match {
         let header = self.log.header();
         let until = header.pairing().is_none().then(|| since + header.terms.grace());
         (!self.log.is_final()).then(|| CatchingUp { spent: since.since(self.turn.at), until })
+    }
+
+    /// How much of the player's own turn has gone, if their clock stands still to catch up.
+    pub(crate) fn standing_at(&self) -> Option<Duration> {
+        self.catching_up().filter(|_| self.is_my_turn()).map(|wait| wait.spent)
     }
 
     /// Since when the opponent has been seen to be on the move.
@@ -299,10 +302,10 @@ impl Match {
 
     /// Starts the player's clock again where it stood, and plays the move that was held.
     fn stop_waiting(&mut self, next: Freshness, cx: &mut Context) {
-        let wait = self.catching_up().filter(|_| self.is_my_turn());
+        let spent = self.standing_at();
         let before = std::mem::replace(&mut self.freshness, next);
-        let Some(wait) = wait else { return };
-        self.turn.at = cx.now.before(wait.spent);
+        let Some(spent) = spent else { return };
+        self.turn.at = cx.now.before(spent);
         self.note_turn(cx);
         if let Freshness::Waiting { held: Some((after, action)), .. } = before
             && after == self.log.position().head
@@ -376,7 +379,9 @@ impl Match {
 
     fn note_turn(&self, cx: &mut Context) {
         if self.log.has_started() && self.occupies_seat() {
-            cx.out.push(Effect::NoteTurn { game: self.log.id(), turn: self.turn });
+            let at = self.standing_at().map_or(self.turn.at, |spent| cx.now.before(spent));
+            let turn = TurnStart { at, ..self.turn };
+            cx.out.push(Effect::NoteTurn { game: self.log.id(), turn });
         }
     }
 }

@@ -50,8 +50,7 @@ impl Match {
     }
 
     pub(crate) fn turn_message(&self, now: Time) -> Message {
-        let standing = self.catching_up().filter(|_| self.is_my_turn()).map(|wait| wait.spent);
-        let elapsed_ms = millis(standing.unwrap_or(now.since(self.turn.at)));
+        let elapsed_ms = millis(self.standing_at().unwrap_or(now.since(self.turn.at)));
         Message::Turn { game: self.log.id(), after: self.turn.after, elapsed_ms }
     }
 

@@ -42,19 +42,23 @@ pub struct TurnNote {
     turn: TurnStart,
     /// When it was noted, and the machine's uptime then in milliseconds. 0.1.0 leaves it out.
     noted: Option<(Time, u64)>,
+    /// The clock stood still from then on. An app that dies cannot say how long it had waited.
+    #[serde(default)]
+    stands: bool,
 }
 
 impl TurnNote {
-    pub fn new(turn: TurnStart, now: Time, uptime: Duration) -> Self {
-        Self { turn, noted: Some((now, uptime.as_millis() as u64)) }
+    pub fn new(turn: TurnStart, stands: bool, now: Time, uptime: Duration) -> Self {
+        Self { turn, noted: Some((now, uptime.as_millis() as u64)), stands }
     }
 
     /// Counts only the downtime that both clocks vouch for. After a reboot, that is the uptime.
     pub fn resumed(self, now: Time, uptime: Duration) -> TurnStart {
         let Some((noted_at, uptime_then)) = self.noted else { return self.turn };
         let by_uptime = uptime.checked_sub(Duration::from_millis(uptime_then)).unwrap_or(uptime);
-        let spent = noted_at.since(self.turn.at) + by_uptime.min(now.since(noted_at));
-        TurnStart { at: now.before(spent), ..self.turn }
+        let downtime =
+            if self.stands { Duration::ZERO } else { by_uptime.min(now.since(noted_at)) };
+        TurnStart { at: now.before(noted_at.since(self.turn.at) + downtime), ..self.turn }
     }
 }
 

@@ -54,6 +54,27 @@ fn the_wait_costs_no_time_and_a_move_made_in_it_follows() {
 }
 
 #[test]
+fn a_clock_that_stands_still_does_so_through_another_restart() {
+    let mut world = World::in_game(2, Terms { clock: "1+0".parse().unwrap(), ..Terms::default() });
+    let restart = |world: &mut World| {
+        world.crash(0);
+        world.run(10);
+        world.start(0);
+    };
+    world.cut(0, 1);
+    restart(&mut world);
+    world.run(55);
+    restart(&mut world);
+    reconnect(&mut world);
+    assert_eq!(world.table(0).outcome, None);
+    assert_eq!(world.time_left(0, First).as_secs(), 48);
+    // Now that it runs again, downtime counts again.
+    restart(&mut world);
+    world.run(1);
+    assert_eq!(world.time_left(0, First).as_secs(), 37);
+}
+
+#[test]
 fn what_an_old_copy_writes_for_want_of_an_opponent_is_withdrawn_if_it_would_fork() {
     let mut world = put_back("none", "a1 a2");
     world.run(61);

@@ -324,7 +324,7 @@ impl World {
 
     fn carry_out(&mut self, index: usize, effect: Effect) {
         let (now, uptime) = (self.now(index), Duration::from_millis(self.clock));
-        let disk = &mut self.peers[index].disk;
+        let Peer { disk, node, .. } = &mut self.peers[index];
         match effect {
             Effect::Store { game, item } => {
                 let stored = disk.entry(game).or_default();
@@ -333,7 +333,9 @@ impl World {
             }
             Effect::Discard(game) => _ = disk.remove(&game),
             Effect::NoteTurn { game, turn } => {
-                _ = disk.entry(game).and_modify(|s| s.turn = Some(TurnNote::new(turn, now, uptime)))
+                let stands = node.as_ref().is_some_and(|node| node.clock_stands(game));
+                let note = TurnNote::new(turn, stands, now, uptime);
+                disk.entry(game).and_modify(|stored| stored.turn = Some(note));
             }
             Effect::Archive(game) => _ = disk.entry(game).and_modify(|s| s.archived = true),
             Effect::Recall { game, peer } => {
