@@ -176,6 +176,7 @@ impl Player {
             archive: self.archive.view(),
             local: self.local.on_board().cloned(),
             unfinished: self.local.unfinished().clone(),
+            can_undelete_local: self.local.can_undelete(),
             computer: self.computer.view(),
             finished: self.games.finished().clone(),
             is_finished_listed: self.games.are_all_listed(),

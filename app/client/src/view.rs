@@ -30,6 +30,8 @@ pub struct View {
     pub local: Option<LocalGame>,
     /// The local games that can be continued, newest first. The one on the board may be among them.
     pub unfinished: Arc<Vec<LocalGame>>,
+    /// Whether one of those was deleted, and can be brought back.
+    pub can_undelete_local: bool,
     pub computer: ComputerView,
     /// Oldest first.
     pub finished: Arc<Vec<Summary>>,

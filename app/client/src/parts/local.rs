@@ -64,6 +64,10 @@ impl Local {
         }
     }
 
+    pub(crate) fn can_undelete(&self) -> bool {
+        !self.deleted.is_empty()
+    }
+
     /// Deletes a game that the archive no longer lists.
     pub(crate) fn withdraw(&mut self, started: Time, now: Time) -> Effects {
         let (game, effects) = self.remove(started, now);

@@ -43,6 +43,8 @@ pub(super) enum Dialog {
     File {
         task: FileTask,
         has_chooser: bool,
+        /// What was typed before, if this is another try.
+        typed: Option<String>,
     },
     StudyOptions,
     Share(Arc<Keepsake>),

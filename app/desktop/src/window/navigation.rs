@@ -95,7 +95,7 @@ impl Navigation {
             Screen::Signed(game) => self.commands.push(NodeCommand::Leave(game).into()),
             _ => {}
         }
-        (self.screen, self.dialog) = (screen, None);
+        (self.screen, self.dialog, self.awaits_local) = (screen, None, false);
     }
 
     /// `is_current` says whether the view reflects every command that was sent.

@@ -56,6 +56,9 @@ pub struct Shell {
     last_moment: RefCell<Moment>,
     ticker: Timer,
     toaster: Timer,
+    /// The opening of the dialog that last asked whether to quit.
+    quit_question: Cell<Option<u32>>,
+    is_choosing: Cell<bool>,
     /// A window that a test drives makes no sound.
     is_audible: Cell<bool>,
 }
@@ -84,6 +87,8 @@ impl Shell {
             last_moment: RefCell::default(),
             ticker: Timer::default(),
             toaster: Timer::default(),
+            quit_question: Cell::default(),
+            is_choosing: Cell::new(false),
             is_audible: Cell::new(false),
         });
         shell.connect();
@@ -150,12 +155,15 @@ impl Shell {
         });
     }
 
+    /// During a game, it asks once.
     fn close(self: &Rc<Self>) -> CloseRequestResponse {
-        let view = self.view.borrow().clone();
-        let Some(table) = view.tables.iter().find(|table| is_playing(table)) else {
+        let (view, opening) = (self.view.borrow().clone(), self.navigation.borrow().opening());
+        let is_asking = opening.is_some() && opening == self.quit_question.get();
+        let Some(table) = view.tables.iter().find(|table| is_playing(table) && !is_asking) else {
             return CloseRequestResponse::HideWindow;
         };
         self.settle(vec![Dialog::GameQuestion(table.game.id, screens::quit_question()).into()]);
+        self.quit_question.set(self.navigation.borrow().opening());
         CloseRequestResponse::KeepWindowShown
     }
 
@@ -301,22 +309,30 @@ impl Shell {
     }
 
     fn choose(self: &Rc<Self>, task: FileTask) {
-        let by_hand = Dialog::File { task: task.clone(), has_chooser: false };
-        let (weak, fallback) = (Rc::downgrade(self), by_hand.clone());
+        if self.is_choosing.replace(true) {
+            return;
+        }
+        let by_hand = Dialog::File { task: task.clone(), has_chooser: false, typed: None };
+        let (weak, fallback, opening) =
+            (Rc::downgrade(self), by_hand.clone(), self.navigation.borrow().opening());
         let choosing = slint::spawn_local(async move {
             let chosen = chooser::choose(task.wanted(), task.kinds()).await;
             let Some(shell) = weak.upgrade() else { return };
+            shell.is_choosing.set(false);
             let action = chosen.map(|files| {
                 (!files.is_empty()).then(|| task.action(files, &shell.preferences.borrow()))
             });
+            let is_same_dialog = shell.navigation.borrow().opening() == opening;
             shell.settle(match action {
                 Err(chooser::NoChooser) => vec![fallback.into()],
                 Ok(None) => Vec::new(),
-                Ok(Some(Ok(action))) => vec![Action::Close, action],
+                Ok(Some(Ok(action))) if is_same_dialog => vec![Action::Close, action],
+                Ok(Some(Ok(action))) => vec![action],
                 Ok(Some(Err(why))) => vec![Action::Toast(why)],
             });
         });
         if choosing.is_err() {
+            self.is_choosing.set(false);
             self.navigation.borrow_mut().open(by_hand);
         }
     }

@@ -112,8 +112,7 @@ fn a_file_is_replaced_only_after_asking() {
     paste(&window, "h8i9");
     window.click("Export");
     window.enter("File", file.to_str().unwrap());
-    window.click("Keep it");
-    window.enter("File", file.to_str().unwrap());
+    ["Keep it", "Save"].into_iter().for_each(|label| window.click(label));
     window.see("Replace this file?");
     assert_eq!(std::fs::read_to_string(&file).unwrap(), "precious");
     window.click("Yes, replace");
@@ -125,7 +124,9 @@ fn a_file_is_replaced_only_after_asking() {
 fn a_deleted_line_comes_back_and_a_changed_rule_is_saved() {
     let (_desk, window) = (desk(), Window::open("ada"));
     paste(&window, "h8i9j10");
-    ["Previous move", "Delete from here"].into_iter().for_each(|label| window.click(label));
+    ["Comment", "Previous move", "Delete from here"]
+        .into_iter()
+        .for_each(|label| window.click(label));
     window.see("1 / 1");
     window.press_with_control('z');
     window.see("2 / 3");
@@ -164,4 +165,14 @@ fn with_no_file_chooser_a_signed_log_is_added_by_its_path_and_saved_again() {
     window.see("Saved as");
     let outcome = |file: &std::path::Path| wuzi_client::read_log(file).unwrap().outcome();
     assert_eq!(outcome(&copy), outcome(log.as_ref()));
+}
+
+#[test]
+fn the_game_on_the_board_is_the_one_that_is_added() {
+    let (_desk, window) = (desk(), Window::open("ada"));
+    paste(&window, "(;PB[Al]PW[Bo];B[hh])(;PB[Cy]PW[Di];B[bb])");
+    ["Next game", "More", "Add to Games"].into_iter().for_each(|label| window.click(label));
+    window.see("1 game imported");
+    window.click("Back");
+    window.see("Cy – Di");
 }

@@ -193,10 +193,19 @@ fn giving_up_before_a_move_is_called_aborting() {
 fn challenges_that_wait_are_counted_and_each_can_be_answered() {
     let (_desk, ada) = (desk(), Window::open("ada"));
     let others = ["bo", "cy", "di"].map(Window::open);
+    let mut places = Vec::new();
     for other in &others {
         other.meet(&ada);
         other.click("Challenge ada");
+        ada.see(["challenges you", "1 more waiting", "2 more waiting"][places.len()]);
+        places.extend(
+            ada.controls()
+                .into_iter()
+                .filter(|(label, _)| label.starts_with("Decline"))
+                .map(|(_, place)| place),
+        );
     }
+    assert_eq!(places, [places[0]; 3]);
     ["2 more waiting", "Decline cy", "Accept di"].into_iter().for_each(|label| ada.click(label));
     others[1].see("ada declined.");
     others[2].see("Your move");
@@ -237,4 +246,18 @@ fn the_hall_has_a_chat_in_which_one_can_be_muted() {
     ada.see("Renju, anyone?");
     ["bo", "Mute", "Close"].into_iter().for_each(|label| ada.click(label));
     ada.see_gone("Renju, anyone?");
+}
+
+#[test]
+fn what_is_being_typed_when_a_game_starts_plays_no_stone() {
+    let (_desk, (ada, bo)) = (desk(), colleagues());
+    ["Challenge bo", "Message the hall"].into_iter().for_each(|label| ada.click(label));
+    bo.find("Accept ada");
+    "goo".chars().for_each(|key| ada.press(key));
+    bo.find("Accept ada").invoke_accessible_default_action();
+    ada.see("Your move");
+    "d luck\n".chars().for_each(|key| ada.press(key));
+    i_slint_backend_testing::mock_elapsed_time(std::time::Duration::from_secs(2));
+    "a1\n".chars().for_each(|key| ada.press(key));
+    bo.see("Move 1: Black A1");
 }

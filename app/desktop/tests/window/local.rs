@@ -94,6 +94,10 @@ fn with_confirmation_on_a_stone_needs_a_second_choice() {
     ["Settings", "Confirm moves", "Play", "Two at this screen", "A1, empty", "H8, empty"]
         .into_iter()
         .for_each(|label| window.click(label));
+    window.see("Play H8?");
+    window.press(Key::Escape);
+    window.see_gone("Play H8?");
+    window.click("H8, empty");
     window.see("No moves yet");
     window.click("H8, to be confirmed");
     window.find("H8, black");
@@ -131,6 +135,10 @@ fn every_unfinished_game_is_kept_until_it_is_deleted() {
     window.click("Manage");
     window.see("Continue: Computer");
     assert!(!window.shows("Continue: Two at this screen"));
+    ["Delete: Computer, level 2", "Close"].into_iter().for_each(|label| window.click(label));
+    window.see("How to play");
+    ["Manage", "Undo delete"].into_iter().for_each(|label| window.click(label));
+    window.see("Continue: Computer");
 }
 
 #[test]

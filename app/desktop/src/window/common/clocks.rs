@@ -25,7 +25,7 @@ pub(in crate::window) fn is_low(clocks: Clocks, seat: Seat, running: Option<Runn
     time_left(clocks, seat, running).is_some_and(|left| left < low)
 }
 
-/// Rounded up, so that a clock reads 0:00 only when it has fallen. No clock reads -1.
+/// Rounded up, so that a clock reads 0:00 only when it has fallen. With no clock it is -1.
 pub(in crate::window) fn reading(left: Option<Duration>) -> i32 {
     left.map_or(-1, |left| left.as_millis().div_ceil(1000).try_into().unwrap_or(i32::MAX))
 }

@@ -62,6 +62,12 @@ pub(super) fn connect(window: &MainWindow, link: &Link<Home>) {
         }
     }));
     ui.on_toggled_hall(link.call(|_, cx| cx.send(Setting::Invisible(!cx.view.settings.invisible))));
+    ui.on_renamed(link.call(|_, cx| {
+        cx.view
+            .alternative_to(&cx.view.settings.name)
+            .into_iter()
+            .for_each(|name| cx.send(Setting::Name(name)));
+    }));
     ui.on_approached(link.call_with(|_, cx, key| approach(cx, &key)));
     ui.on_asked_about(link.call_with(|_, cx, key| ask_about(cx, &key)));
     ui.on_pointed_at(link.call_with(|home, cx, is_pointed_at| {
@@ -114,6 +120,8 @@ impl Home {
             rows = held(ui.get_players().iter(), rows, |row| &row.person.key, gone);
         }
         ui.set_players(updated(ui.get_players(), rows));
+        let alternative = view.alternative_to(&view.settings.name);
+        ui.set_alternative(alternative.map(|name| name.as_str().into()).unwrap_or_default());
         ui.set_player_count(view.nearby.len() as i32);
         ui.set_headcount(
             match view.nearby.len() {
@@ -164,6 +172,7 @@ impl Adapter for Home {
         if cx.replaced(|view| &view.hall_chat.lines) {
             ui.set_chat(updated(ui.get_chat(), chat_lines(view)));
         }
+        ui.set_can_undelete(view.can_undelete_local);
         ui.set_unfinished_count(unfinished::all(view).count() as i32);
         if let Some(latest) = unfinished::all(view).next() {
             let (sketch, stone) = (latest.sketch(), faces::stone(latest.game.colour_to_move()));

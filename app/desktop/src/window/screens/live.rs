@@ -16,7 +16,7 @@ use crate::window::{
         clocks, faces,
         models::{held, updated},
     },
-    words::when,
+    words::{self, when},
 };
 
 const ON_HOME: usize = 6;
@@ -55,6 +55,7 @@ fn row(view: &View, game: &LiveGame) -> LiveRow {
             .map_or_else(empty, |live| faces::sketch(&live.board, live.last)),
         black,
         white,
+        terms: words::terms(&game.terms).into(),
         remark: when(game.board.is_none(), tr!("Click to see the board")).into(),
         is_over: false,
     }

@@ -21,6 +21,7 @@ pub(super) use dialogs::question::quit_question;
 use dialogs::{account, file, network, person, question, share, terms, unfinished};
 use slint::ComponentHandle;
 use wuzi_client::{Contents, Update};
+use wuzi_protocol::PlayerKey;
 use wuzi_rules::Game;
 use wuzi_ui::{BoardUi, DialogKind, FrameUi, HelpUi, MainWindow, ScreenKind};
 
@@ -45,6 +46,7 @@ pub(super) struct Screens {
     adapters: Vec<(Post, Shared)>,
     study: Rc<RefCell<study::StudyScreen>>,
     settings: Rc<RefCell<settings::Settings>>,
+    key: Cell<Option<PlayerKey>>,
     /// The screen that is up.
     screen: Cell<Option<Screen>>,
     /// The dialog that is up, and which opening of one it is.
@@ -134,6 +136,7 @@ impl Screens {
             adapters: adapters.into(),
             study,
             settings,
+            key: Cell::default(),
             screen: Cell::default(),
             dialog: Cell::default(),
         }
@@ -154,8 +157,11 @@ impl Screens {
     /// `opening` tells one opening of a dialog from the next.
     pub(super) fn show(&self, cx: &mut Context, opening: Option<u32>) {
         let dialog = cx.dialog.as_ref().map(dialog_kind).zip(opening);
-        let (new_screen, new_dialog) =
-            (self.screen.get() != Some(cx.screen), self.dialog.get() != dialog);
+        // A new key is a new player, who must be told what the screen needs.
+        let is_new_player =
+            cx.view.key != self.key.replace(Some(cx.view.key)).unwrap_or(cx.view.key);
+        let new_screen = is_new_player || self.screen.get() != Some(cx.screen);
+        let new_dialog = self.dialog.get() != dialog;
         if new_screen || new_dialog {
             self.at_work(new_screen, new_dialog).for_each(|adapter| adapter.borrow_mut().leave(cx));
             self.screen.set(Some(cx.screen));

@@ -25,6 +25,7 @@ pub(super) struct Online;
 
 pub(super) fn connect(window: &MainWindow, link: &Link<Online>) {
     let ui = window.global::<OnlineUi>();
+    // Showing the screen again is all that it takes to warn of a plain address.
     ui.on_edited_server(link.call(|_, _| ()));
     ui.on_logged_in(link.call(|_, cx| log_in(cx, false)));
     ui.on_registered(link.call(|_, cx| log_in(cx, true)));
@@ -99,14 +100,18 @@ impl Adapter for Online {
     }
 
     fn leave(&mut self, cx: &Context) {
-        cx.ui::<OnlineUi>().set_password("".into());
+        forget_password(cx);
     }
 
     fn hear(&mut self, cx: &Context, update: &Update) {
         if let Update::LoggedIn = update {
-            self.leave(cx);
+            forget_password(cx);
         }
     }
+}
+
+fn forget_password(cx: &Context) {
+    cx.ui::<OnlineUi>().set_password("".into());
 }
 
 fn rating(player: &PlayerRating) -> String {

@@ -143,9 +143,6 @@ impl Adapter for Settings {
 
     fn show(&mut self, cx: &Context) {
         let (ui, view, preferences) = (cx.ui::<SettingsUi>(), &*cx.view, &cx.preferences);
-        if ui.get_key() != view.key.to_string() {
-            self.enter(cx);
-        }
         let alternative =
             ui.get_nickname().parse().ok().and_then(|name| view.alternative_to(&name));
         ui.set_alternative(alternative.map(|name| name.as_str().into()).unwrap_or_default());

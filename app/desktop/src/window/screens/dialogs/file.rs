@@ -43,7 +43,11 @@ fn use_typed(cx: &Context, task: &FileTask) {
                 .answer(tr!("Yes, replace"), action)
                 .answer(
                     tr!("Keep it"),
-                    Dialog::File { task: task.clone(), has_chooser: ui.get_can_browse() },
+                    Dialog::File {
+                        task: task.clone(),
+                        has_chooser: ui.get_can_browse(),
+                        typed: Some(ui.get_text().into()),
+                    },
                 );
             cx.send(Dialog::Question(question.likely()));
         }
@@ -57,6 +61,7 @@ impl Adapter for File {
         match &cx.dialog {
             // What could not be read stays, to be mended.
             Some(Dialog::Open(Some(error))) => ui.set_error(error.into()),
+            Some(Dialog::File { typed: Some(typed), .. }) => ui.set_text(typed.into()),
             Some(Dialog::File { task, .. }) if let Wanted::New(name) = task.wanted() => {
                 ui.set_text(slint::format!(
                     "{}",
@@ -69,7 +74,7 @@ impl Adapter for File {
 
     fn show(&mut self, cx: &Context) {
         let (task, has_chooser) = match &cx.dialog {
-            Some(Dialog::File { task, has_chooser }) => (task, *has_chooser),
+            Some(Dialog::File { task, has_chooser, .. }) => (task, *has_chooser),
             _ => (&FileTask::OpenGame, true),
         };
         let hint = match task {

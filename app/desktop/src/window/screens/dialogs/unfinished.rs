@@ -11,28 +11,21 @@ use crate::window::common::{
 };
 
 #[derive(Default)]
-pub(in crate::window::screens) struct Unfinished {
-    /// How many deletions can be undone.
-    deleted: usize,
-}
+pub(in crate::window::screens) struct Unfinished;
 
 pub(in crate::window::screens) fn connect(window: &MainWindow, link: &Link<Unfinished>) {
     let ui = window.global::<UnfinishedUi>();
     ui.on_continued(link.call_with(|_, cx, id: SharedString| {
         unfinished::all(&cx.view).filter(|game| game.id() == id).for_each(|game| game.resume(cx));
     }));
-    ui.on_deleted(link.call_with(|list, cx, id: SharedString| {
+    ui.on_deleted(link.call_with(|_, cx, id: SharedString| {
         if let Some(Handle::Local(started)) =
             unfinished::all(&cx.view).find(|game| game.id() == id).map(|game| game.handle)
         {
-            list.deleted += 1;
             cx.send(LocalCommand::Delete(started));
         }
     }));
-    ui.on_undeleted(link.call(|list, cx| {
-        list.deleted = list.deleted.saturating_sub(1);
-        cx.send(LocalCommand::Undelete);
-    }));
+    ui.on_undeleted(link.send(LocalCommand::Undelete));
 }
 
 impl Adapter for Unfinished {
@@ -46,6 +39,6 @@ impl Adapter for Unfinished {
         });
         let ui = cx.ui::<UnfinishedUi>();
         ui.set_games(updated(ui.get_games(), rows));
-        ui.set_can_undelete(self.deleted > 0);
+        ui.set_can_undelete(cx.view.can_undelete_local);
     }
 }

@@ -62,11 +62,16 @@ pub(super) fn connect(window: &MainWindow, link: &Link<Frame>) {
 impl Frame {
     fn show_notices(&mut self, cx: &Context) {
         self.notices = notices::all(cx);
-        self.foremost = self.notices.first().cloned().map(|first| match self.notices.len() - 1 {
-            0 => first,
-            more => first
-                .answer(format!("+{more}"), Dialog::Notices)
-                .spoken(tr!("{} more waiting", more)),
+        self.foremost = self.notices.first().cloned().map(|mut first| {
+            let more = self.notices.len() - 1;
+            if more > 0 {
+                first = first
+                    .answer(format!("+{more}"), Dialog::Notices)
+                    .spoken(tr!("{} more waiting", more));
+                // At the left, it moves no other answer.
+                first.answers.rotate_right(1);
+            }
+            first
         });
         let ui = cx.ui::<FrameUi>();
         ui.set_notice(faces::notice(ui.get_notice(), self.foremost.as_ref()));

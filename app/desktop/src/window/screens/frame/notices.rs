@@ -1,9 +1,7 @@
 //! What is asked of the player and what they wait for. It follows them from screen to screen.
 
 use tr::tr;
-use wuzi_client::{
-    ArchiveCommand, Command, OnlineCommand, OnlineView, Problem, Setting, View, now,
-};
+use wuzi_client::{ArchiveCommand, Command, OnlineCommand, OnlineView, Problem, View, now};
 use wuzi_protocol::{Command as NodeCommand, PlayerKey, Purpose, Request, Status};
 use wuzi_rules::Seat;
 use wuzi_ui::Tone;
@@ -45,7 +43,6 @@ pub(super) fn all(cx: &Context) -> Vec<Prompt> {
         problem(view),
         importing(view),
         deleted(view).filter(|_| cx.screen == Screen::Games),
-        (cx.screen == Screen::Home).then(|| namesake(view)).flatten(),
     ];
     requests.chain(others.into_iter().flatten()).collect()
 }
@@ -165,10 +162,4 @@ fn deleted(view: &View) -> Option<Prompt> {
             .detail(tr!("You can undo this until you quit Wuzi."))
             .answer(tr!("Undo delete"), ArchiveCommand::Undelete),
     )
-}
-
-fn namesake(view: &View) -> Option<Prompt> {
-    let other = view.alternative_to(&view.settings.name)?;
-    let prompt = Prompt::new(Tone::Warning, tr!("Someone nearby also uses your nickname."));
-    Some(prompt.answer(tr!("Use {}", other), Setting::Name(other)))
 }

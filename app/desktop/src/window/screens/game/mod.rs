@@ -46,6 +46,7 @@ pub(super) struct GameScreen {
 pub(super) fn connect(window: &MainWindow, link: &Link<GameScreen>) {
     let ui = window.global::<GameUi>();
     let control = |control| link.call(move |screen, cx| screen.work(cx, control));
+    ui.on_cancelled(control(Control::Nothing));
     ui.on_undone(control(Control::Undo));
     ui.on_passed(control(Control::Pass));
     ui.on_hinted(control(Control::Hint));

@@ -139,8 +139,13 @@ fn result(view: &View, table: &GameView) -> Option<GameResult> {
         rematch_news: news.into(),
         opponent: opponent.into(),
         is_online: is_online(game),
+        can_search: can_search(view),
         can_review: game.is_final && !view.computer.is_off,
     })
+}
+
+fn can_search(view: &View) -> bool {
+    view.online.is_logged_in && view.online.search.is_none()
 }
 
 fn rematch(view: &View, table: &GameView) -> Rematch {
@@ -152,7 +157,7 @@ fn rematch(view: &View, table: &GameView) -> Rematch {
         .as_ref()
         .is_some_and(|(_, request)| request.purpose == Purpose::Rematch(game.id));
     let is_possible = match is_online(game) {
-        true => view.online.is_logged_in && view.online.search.is_none(),
+        true => can_search(view),
         false => game.is_final && game.links[seat.other()].is_some(),
     };
     if has_asked || awaits_online_rematch(view, table) {

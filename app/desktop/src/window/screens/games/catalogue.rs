@@ -29,10 +29,15 @@ fn passes(entry: Entry, filter: Filter) -> bool {
     }
 }
 
-fn matches(entry: Entry, wanted: &[&str]) -> bool {
+fn matches(entry: Entry, own: &Name, wanted: &[&str]) -> bool {
     let text = || match entry {
         Entry::Signed(game) => {
-            format!("{} {} {}", game.opponent_name, game.terms.setup.rule, words::day(game.date))
+            format!(
+                "{own} {} {} {}",
+                game.opponent_name,
+                game.terms.setup.rule,
+                words::day(game.date)
+            )
         }
         Entry::Unsigned(_, game) => {
             let rule = game.rule.map(|rule| rule.to_string()).unwrap_or_default();
@@ -89,7 +94,7 @@ impl Catalogue {
         let is_wanted = |entry: Entry| {
             passes(entry, filter)
                 && !self.asked.2.contains(&entry.game())
-                && matches(entry, &wanted)
+                && matches(entry, &view.settings.name, &wanted)
         };
         let all = (0..self.signed.len() as u32).rev().map(|place| (None, place)).chain(unsigned);
         let mut found: Vec<_> = all.filter(|&place| is_wanted(self.entry(place))).collect();

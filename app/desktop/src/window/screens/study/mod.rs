@@ -71,7 +71,9 @@ pub(super) fn connect(window: &MainWindow, link: &Link<StudyScreen>) {
     ui.on_toggled_numbers(link.call(|screen, _| screen.hides_numbers ^= true));
     ui.on_paced(link.call_with(|screen, _, by| screen.sitting.change_pace(by)));
     ui.on_leafed(link.call_with(|screen, cx, by| screen.begin(cx, screen.sitting.leafed(by))));
-    ui.on_imported(link.call(|screen, cx| screen.keep(cx)));
+    ui.on_imported(
+        link.call(|screen, cx| cx.send(ArchiveCommand::ImportGames(screen.sitting.collection()))),
+    );
     ui.on_answered(link.call_with(|screen, cx, answer| {
         faces::meaning(screen.remark.as_ref(), answer)
             .into_iter()
@@ -101,6 +103,7 @@ pub(super) fn connect(window: &MainWindow, link: &Link<StudyScreen>) {
         cx.send(Dialog::File {
             task: FileTask::ExportGame(Arc::new(study.own_record()), study.node()),
             has_chooser: true,
+            typed: None,
         });
     }));
 
@@ -135,11 +138,11 @@ impl StudyScreen {
         cx.send(Screen::Study);
     }
 
-    /// Adds what was opened to the player's games.
+    /// Adds the game on the board to the player's games.
     fn keep(&self, cx: &Context) {
         cx.send(match self.sitting.signed() {
             Some(game) => ArchiveCommand::AddLog(game.id),
-            None => ArchiveCommand::ImportGames(self.sitting.collection()),
+            None => ArchiveCommand::ImportGames(vec![self.sitting.study().own_record()].into()),
         });
         cx.send(Action::Close);
     }
