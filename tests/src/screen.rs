@@ -59,17 +59,6 @@ impl Screen {
         self.launch_from(&program("wuzi"), host)
     }
 
-    /// The same with no screen reader, which costs the window time.
-    pub fn launch_unread(&self, host: &Host) -> Process {
-        let mut command = host.wuzi_from(&program("wuzi"), "");
-        Process::spawn(
-            command
-                .env("DISPLAY", &self.display)
-                .env_remove("DBUS_SESSION_BUS_ADDRESS")
-                .env_remove("WAYLAND_DISPLAY"),
-        )
-    }
-
     /// The same with another build of `wuzi`.
     pub fn launch_from(&self, program: &Path, host: &Host) -> Process {
         Process::spawn(

@@ -28,7 +28,7 @@ pub fn window() {
     });
     let _bots: Vec<Process> = bots.collect();
     let screen = Screen::default();
-    let window = screen.launch_unread(&lab.host("ada"));
+    let window = screen.launch(&lab.host("ada"));
     screen.wait_for_first_frame();
     // Not the launch's own work.
     std::thread::sleep(Duration::from_secs(5));
