@@ -17,6 +17,8 @@ pub(super) struct Navigation {
     awaits_local: bool,
     /// Running games that have had their turn on screen.
     presented: HashSet<GameId>,
+    /// One of those that ended while the player was elsewhere. It is kept until they look or leave.
+    unseen: Option<GameId>,
     watched: Option<GameId>,
     /// A watched game that has yet to be fetched.
     awaited: Option<GameId>,
@@ -58,6 +60,10 @@ impl Navigation {
         self.dialog.as_ref()
     }
 
+    pub(super) fn unseen(&self) -> Option<GameId> {
+        self.unseen
+    }
+
     /// Tells one opening of a dialog from the next.
     pub(super) fn opening(&self) -> Option<u32> {
         self.dialog.as_ref().map(|_| self.openings)
@@ -95,6 +101,7 @@ impl Navigation {
             Screen::Signed(game) => self.commands.push(NodeCommand::Leave(game).into()),
             _ => {}
         }
+        self.unseen.take_if(|_| matches!(screen, Screen::Signed(_)));
         (self.screen, self.dialog, self.awaits_local) = (screen, None, false);
     }
 
@@ -116,7 +123,8 @@ impl Navigation {
             self.arrive(Screen::Home, view);
         }
         for game in view.tables.iter().map(|table| &table.game) {
-            if game.is_final && game.is_settled && self.screen != Screen::Signed(game.id) {
+            let is_wanted = self.screen == Screen::Signed(game.id) || self.unseen == Some(game.id);
+            if game.is_final && game.is_settled && !is_wanted {
                 self.commands.push(NodeCommand::Leave(game.id).into());
             }
         }
@@ -137,7 +145,9 @@ impl Navigation {
         }
         let running =
             || view.tables.iter().filter(|table| is_playing(table)).map(|table| table.game.id);
-        self.presented.retain(|game| running().any(|id| id == *game));
+        let ended = self.presented.extract_if(|game| running().all(|id| id != *game));
+        self.unseen =
+            ended.filter(|game| self.screen != Screen::Signed(*game)).last().or(self.unseen);
         let fetched = self.awaited.take_if(|game| signed_game(view, *game).is_some());
         running().find(|game| self.presented.insert(*game)).or(fetched)
     }

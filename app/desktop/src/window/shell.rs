@@ -176,6 +176,7 @@ impl Shell {
             preferences: self.preferences.borrow().clone(),
             screen: navigation.screen(),
             dialog: navigation.dialog().cloned(),
+            unseen: navigation.unseen(),
             actions: RefCell::default(),
         }
     }

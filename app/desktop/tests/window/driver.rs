@@ -23,10 +23,15 @@ thread_local! {
     static SHELLS: RefCell<Vec<Weak<Shell>>> = RefCell::default();
 }
 
-/// Begins a test. The language is the whole process's, so tests take turns.
+/// Begins a test.
 pub fn desk() -> MutexGuard<'static, ()> {
-    static TURN: Mutex<()> = Mutex::new(());
     i_slint_backend_testing::init_no_event_loop();
+    turn()
+}
+
+/// The language is the whole process's, so tests take turns.
+pub fn turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
     TURN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

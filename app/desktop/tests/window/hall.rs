@@ -43,6 +43,7 @@ fn a_win_is_certified_and_a_rematch_swaps_colours_and_keeps_the_score() {
     ada.click("Leave");
     ada.click("Resign and leave");
     ada.see("level at 1–1");
+    ada.find("Open a room");
     ada.click("Replay: ada – bo");
     ada.find("H12, black");
 }
@@ -260,4 +261,16 @@ fn what_is_being_typed_when_a_game_starts_plays_no_stone() {
     i_slint_backend_testing::mock_elapsed_time(std::time::Duration::from_secs(2));
     "a1\n".chars().for_each(|key| ada.press(key));
     bo.see("Move 1: Black A1");
+}
+
+#[test]
+fn a_game_that_ends_while_one_is_elsewhere_waits_to_be_seen() {
+    let (_desk, (ada, bo)) = (desk(), in_game());
+    ada.click("Games");
+    ["Resign", "Yes, resign"].into_iter().for_each(|label| bo.click(label));
+    ada.see("Your game against bo is over");
+    ada.click("See the result");
+    ada.find("Rematch");
+    ada.click("Leave");
+    ada.find("Open a room");
 }

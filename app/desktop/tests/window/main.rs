@@ -5,6 +5,7 @@ mod computer;
 mod driver;
 mod hall;
 mod local;
+mod redraw;
 mod settings;
 mod small;
 mod tournament;

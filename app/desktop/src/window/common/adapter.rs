@@ -9,6 +9,7 @@ use std::{
 
 use slint::{ComponentHandle, Global};
 use wuzi_client::{Preferences, Update, View};
+use wuzi_protocol::GameId;
 use wuzi_ui::MainWindow;
 
 use crate::window::action::{Action, Dialog, Screen};
@@ -39,6 +40,8 @@ pub(in crate::window) struct Context {
     pub(in crate::window) preferences: Preferences,
     pub(in crate::window) screen: Screen,
     pub(in crate::window) dialog: Option<Dialog>,
+    /// A game of the player's that ended while they were on another screen.
+    pub(in crate::window) unseen: Option<GameId>,
     pub(in crate::window) actions: RefCell<Vec<Action>>,
 }
 

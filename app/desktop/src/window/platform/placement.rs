@@ -15,13 +15,10 @@ fn fitted(wanted: [u16; 2], monitor: [u16; 2]) -> [u16; 2] {
         .map(|axis| wanted[axis].min(monitor[axis].saturating_sub(SURROUND[axis])).max(LEAST[axis]))
 }
 
-fn resize(window: &slint::Window, [width, height]: [u16; 2]) {
-    window.set_size(LogicalSize::new(width.into(), height.into()));
-}
-
 /// For a window that is yet to be shown.
 pub(in crate::window) fn restore(window: &slint::Window, last: Option<[u16; 2]>) {
-    resize(window, fitted(last.unwrap_or(USUAL), [8192; 2]));
+    let [width, height] = fitted(last.unwrap_or(USUAL), [8192; 2]);
+    window.set_size(LogicalSize::new(width.into(), height.into()));
 }
 
 pub(in crate::window) fn size(window: &slint::Window) -> [u16; 2] {
@@ -36,11 +33,12 @@ pub(in crate::window) async fn keep_on_screen(window: &slint::Window, last: Opti
     let (room, scale) = (monitor.size(), window.scale_factor());
     let wanted = last.unwrap_or(USUAL);
     let size = fitted(wanted, [room.width, room.height].map(|side| (side as f32 / scale) as u16));
+    // In physical pixels, since Slint's scale factor can be set apart from the system's.
+    let pixels = LogicalSize::new(size[0].into(), size[1].into()).to_physical(scale);
+    window.set_size(pixels);
     if size != wanted {
-        resize(window, size);
-        let spare = room.width as i32 - (f32::from(size[0]) * scale) as i32;
-        let corner = monitor.position();
-        native.set_outer_position(PhysicalPosition::new(corner.x + spare.max(0) / 2, corner.y));
+        let (spare, corner) = (room.width.saturating_sub(pixels.width), monitor.position());
+        native.set_outer_position(PhysicalPosition::new(corner.x + spare as i32 / 2, corner.y));
     }
 }
 

@@ -232,7 +232,7 @@ fn player_row(view: &View, neighbour: &Neighbour) -> PlayerRow {
             let status = [
                 tr!("Room {}", room),
                 words::terms(terms),
-                words::own_seat(Some(host_seat.other())),
+                words::part(terms, Some(host_seat.other())),
             ];
             (dotted(status), Presence::Eager, Approach::Join)
         }

@@ -214,11 +214,20 @@ pub(super) fn score(result: Option<Option<Colour>>) -> &'static str {
 }
 
 /// Nothing leaves it to chance.
-pub(super) fn own_seat(seat: Option<Seat>) -> String {
+fn own_seat(seat: Option<Seat>) -> String {
     match seat {
         Some(Seat::First) => tr!("you play Black"),
         Some(Seat::Second) => tr!("you play White"),
         None => tr!("colours by lot"),
+    }
+}
+
+/// Where colours can be swapped, a seat says only who opens.
+pub(super) fn part(terms: &Terms, seat: Option<Seat>) -> String {
+    match (terms.setup.opening, seat) {
+        (Opening::Free | Opening::Pro, _) | (_, None) => own_seat(seat),
+        (_, Some(Seat::First)) => tr!("you open"),
+        (_, Some(Seat::Second)) => tr!("they open"),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use slint::ComponentHandle;
 use tr::tr;
-use wuzi_client::{OnlineCommand, Update};
+use wuzi_client::{ApiError, OnlineCommand, Update};
 use wuzi_protocol::api::Secret;
 use wuzi_ui::{AccountUi, MainWindow};
 
@@ -34,11 +34,15 @@ impl Adapter for Account {
         let (ui, online) = (cx.ui::<AccountUi>(), &cx.view.online);
         ui.set_is_deleting(matches!(cx.dialog, Some(Dialog::DeleteAccount)));
         ui.set_is_busy(online.is_busy);
-        let error = online
-            .error
-            .as_ref()
-            .map(words::api_error)
-            .map(|(what, remedy)| tr!("{}: {}", what, remedy));
+        let error = online.error.as_ref().map(|error| match error {
+            ApiError::Refused { code, .. } if &**code == "wrong_credentials" => {
+                tr!("The password is wrong.")
+            }
+            other => {
+                let (what, remedy) = words::api_error(other);
+                tr!("{}: {}", what, remedy)
+            }
+        });
         ui.set_error(error.unwrap_or_default().into());
     }
 

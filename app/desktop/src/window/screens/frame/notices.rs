@@ -1,7 +1,9 @@
 //! What is asked of the player and what they wait for. It follows them from screen to screen.
 
 use tr::tr;
-use wuzi_client::{ArchiveCommand, Command, OnlineCommand, OnlineView, Problem, View, now};
+use wuzi_client::{
+    ArchiveCommand, Command, GameView, OnlineCommand, OnlineView, Problem, View, now,
+};
 use wuzi_protocol::{Command as NodeCommand, PlayerKey, Purpose, Request, Status};
 use wuzi_rules::Seat;
 use wuzi_ui::Tone;
@@ -37,6 +39,7 @@ pub(super) fn all(cx: &Context) -> Vec<Prompt> {
             .filter(is_elsewhere)
             .map(|(peer, asked)| asking(view, *peer, asked)),
         waiting(view),
+        cx.unseen.and_then(|game| ended(signed_game(view, game)?)),
         online_error(&view.online).filter(|_| !is_in_dialog),
         search(&view.online)
             .filter(|_| !on_screen.is_some_and(|table| awaits_online_rematch(view, table))),
@@ -63,7 +66,7 @@ fn request(view: &View, peer: PlayerKey, request: &Request) -> Prompt {
         .detail(dotted([
             when(has_new_key, tr!("New key: may not be the player you know")),
             words::terms(&request.terms),
-            words::own_seat(request.asker_seat.map(Seat::other)),
+            words::part(&request.terms, request.asker_seat.map(Seat::other)),
         ]))
         .answer(tr!("Decline"), NodeCommand::Decline(peer))
         .spoken(tr!("Decline {}", name))
@@ -83,9 +86,25 @@ fn game_elsewhere(view: &View, screen: Screen) -> Option<Prompt> {
     Some(prompt.answer(tr!("Return"), Screen::Signed(game.id)))
 }
 
+fn ended(table: &GameView) -> Option<Prompt> {
+    let game = Some(&table.game).filter(|game| game.is_settled)?;
+    let opponent = &game.header.players[game.seat?.other()].name;
+    let title = match table.is_rematch_offered {
+        true => tr!("{} asks for a rematch", opponent),
+        false => tr!("Your game against {} is over", opponent),
+    };
+    let prompt = Prompt::new(Tone::Warning, title)
+        .detail(dotted([words::verdict(game, game.seat)?, words::reason(game.outcome?.reason)]))
+        .answer(tr!("Dismiss"), NodeCommand::Leave(game.id));
+    Some(prompt.answer(tr!("See the result"), Screen::Signed(game.id)))
+}
+
 fn asking(view: &View, peer: PlayerKey, request: &Request) -> Prompt {
     Prompt::new(Tone::Good, tr!("Waiting for {} to answer…", label(view, peer)))
-        .detail(dotted([words::terms(&request.terms), words::own_seat(request.asker_seat)]))
+        .detail(dotted([
+            words::terms(&request.terms),
+            words::part(&request.terms, request.asker_seat),
+        ]))
         .answer(tr!("Cancel"), NodeCommand::Withdraw)
 }
 
@@ -118,7 +137,7 @@ fn search(online: &OnlineView) -> Option<Prompt> {
         _ if search.is_retrying => {
             Prompt::new(Tone::Warning, tr!("The server does not answer; still trying"))
         }
-        Some(friend) => Prompt::new(Tone::Good, tr!("Waiting for {} to name you too…", friend)),
+        Some(friend) => Prompt::new(Tone::Good, tr!("Waiting for {} to ask for you too…", friend)),
         None => Prompt::new(Tone::Good, tr!("Looking for an opponent online…")),
     };
     let detail =

@@ -119,10 +119,11 @@ impl GameScreen {
         self.prompts = std::mem::take(&mut scene.prompts);
         if let Some(action) = self.aim {
             let title = match action {
-                Move::Choose(choice) if point_of(action).is_none() => {
-                    tr!("{}?", opening::choice_label(scene.game, choice))
+                Move::Choose(Choice::Offer(point)) => {
+                    tr!("Offer {}?", words::action(Move::Place(point)))
                 }
-                _ => tr!("Play {}?", words::action(point_of(action).map_or(action, Move::Place))),
+                Move::Choose(choice) => tr!("{}?", opening::choice_label(scene.game, choice)),
+                _ => tr!("Play {}?", words::action(action)),
             };
             let question = Prompt::new(Tone::Good, title).answer(tr!("Cancel"), Control::Nothing);
             self.prompts.retain(|prompt| !opening::is_guide(prompt));

@@ -64,11 +64,11 @@ impl Scene<'_> {
         self.can_act && self.game.choices().is_empty()
     }
 
-    /// The terms, after the opening's name once it has one.
+    /// The terms, and the opening's name once it has one.
     pub(super) fn caption(&self) -> String {
         let (setup, moves) = (self.game.setup(), self.game.moves());
         let name = words::when(setup.rule == Rule::Renju, words::named_opening(moves, setup.size));
-        words::dotted([name, self.terms.clone()])
+        words::dotted([self.terms.clone(), name])
     }
 }
 

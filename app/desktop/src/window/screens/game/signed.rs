@@ -134,7 +134,7 @@ fn result(view: &View, table: &GameView) -> Option<GameResult> {
         change: change.into(),
         proof: words::proof(game).into(),
         is_certified: outcome.certified && !game.awaits_ruling,
-        series: words::tally(table.series).into(),
+        series: when(!is_online(game), words::tally(table.series)).into(),
         rematch,
         rematch_news: news.into(),
         opponent: opponent.into(),
@@ -204,6 +204,7 @@ pub(super) fn work(cx: &Context, table: &GameView, control: Control) {
             let ways = |prompt: Prompt| {
                 prompt
                     .answer(give_up, act(Act::Resign))
+                    .then(Command::Leave(game.id))
                     .then(way_out)
                     .answer(tr!("Step away"), Screen::Home)
             };
