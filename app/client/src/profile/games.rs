@@ -172,8 +172,11 @@ impl GameFiles {
     /// Losing this only restarts the current turn, so it is neither synced nor reported.
     pub(crate) fn note_turn(&self, game: GameId, turn: TurnStart, stands: bool) {
         let note = TurnNote::new(turn, stands, now(), uptime());
-        let json = serde_json::to_vec(&note).unwrap_or_default();
-        let _ = disk::replace(&self.turn_path(game), &json, Durability::Cached);
+        // One disk sector, written in place: a full disk takes it, and a rename would slow each move.
+        let json = format!("{:512}", serde_json::to_string(&note).unwrap_or_default());
+        let file =
+            OpenOptions::new().write(true).create(true).truncate(false).open(self.turn_path(game));
+        let _ = file.and_then(|mut file| file.write_all(json.as_bytes()));
     }
 
     /// A file that stays behind is discarded again at the next launch.
