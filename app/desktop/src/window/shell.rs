@@ -92,7 +92,8 @@ impl Shell {
             is_audible: Cell::new(false),
         });
         shell.connect();
-        shell.apply_preferences();
+        words::select(shell.preferences.borrow().language);
+        shell.apply_theme();
         shell.settle(Vec::new());
         Ok(shell)
     }
@@ -209,8 +210,7 @@ impl Shell {
         let is_current = self.client.is_current(&view);
         // An imported profile brings its own.
         if is_current && view.settings.preferences != *self.preferences.borrow() {
-            self.preferences.replace(view.settings.preferences.clone());
-            self.apply_preferences();
+            self.adopt(view.settings.preferences.clone());
         }
         self.navigation.borrow_mut().follow(&view, is_current);
         self.view.replace(view);
@@ -227,8 +227,7 @@ impl Shell {
                 Action::Toast(text) => self.toast(text),
                 Action::Prefer(preferences) => {
                     self.client.send(Setting::Preferences((*preferences).clone()));
-                    self.preferences.replace(*preferences);
-                    self.apply_preferences();
+                    self.adopt(*preferences);
                 }
                 Action::Review(game) => {
                     actions.extend(self.ask(|cx| self.screens.review(cx, *game)))
@@ -272,13 +271,21 @@ impl Shell {
         });
     }
 
-    fn apply_preferences(&self) {
+    fn adopt(&self, preferences: Preferences) {
+        let language = preferences.language;
+        // Selecting Chinese parses its whole catalogue.
+        if self.preferences.replace(preferences).language != language {
+            words::select(language);
+        }
+        self.apply_theme();
+        self.shown.take();
+    }
+
+    fn apply_theme(&self) {
         let preferences = self.preferences.borrow();
-        words::select(preferences.language);
         let theme = self.window.global::<wuzi_ui::Theme>();
         theme.set_follows_system(preferences.theme == Theme::System);
         theme.set_prefers_dark(preferences.theme == Theme::Dark);
-        self.shown.take();
     }
 
     fn toast(&self, text: String) {
