@@ -17,12 +17,13 @@ pub enum Malformed {
     NotCanonical,
 }
 
-pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
+/// The value's one encoding.
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(value).expect("the protocol's types have no unencodable value")
 }
 
 /// Postcard accepts trailing bytes and padded integers, so the value is encoded again and compared.
-pub(crate) fn decode<T: Serialize + DeserializeOwned>(
+pub fn decode<T: Serialize + DeserializeOwned>(
     bytes: &[u8],
     limit: usize,
 ) -> Result<T, Malformed> {

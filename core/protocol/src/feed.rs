@@ -22,7 +22,7 @@ pub struct Company<'a> {
 
 impl Company<'_> {
     /// Those whom a feed speaks to and hears.
-    pub(crate) fn present(&self) -> impl Iterator<Item = &(PlayerKey, Presence)> {
+    pub fn present(&self) -> impl Iterator<Item = &(PlayerKey, Presence)> {
         self.peers.iter().filter(|(key, _)| self.is_in_hall && !(self.is_blocked)(*key))
     }
 }

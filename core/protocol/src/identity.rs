@@ -77,6 +77,10 @@ hex_id! {
     GameId
 }
 hex_id! {
+    /// The hash of the charter that a tournament or a ladder was created with.
+    EventId
+}
+hex_id! {
     /// A value used once, so that no two headers are the same.
     Nonce
 }
@@ -89,7 +93,8 @@ impl GameId {
 }
 
 impl Hash {
-    pub(crate) fn of(bytes: &[u8]) -> Self {
+    #[doc(hidden)]
+    pub fn of(bytes: &[u8]) -> Self {
         Self(Sha256::digest(bytes).into())
     }
 }

@@ -8,7 +8,8 @@ pub mod api;
 mod chat;
 mod cool_down;
 mod effect;
-mod encoding;
+#[doc(hidden)]
+pub mod encoding;
 mod feed;
 mod hall;
 mod identity;
@@ -29,6 +30,8 @@ pub use encoding::Malformed;
 #[doc(hidden)]
 pub use feed::{Company, Feed};
 pub use hall::{AnnouncedGame, Decline, Presence, Purpose, Request, Status};
+#[doc(hidden)]
+pub use identity::EventId;
 pub use identity::{BadHex, GameId, Hash, Identity, Nonce, PlayerKey, Signable, Signed};
 #[doc(hidden)]
 pub use live::{LiveBoard, LiveFeed, LiveGame};
@@ -41,6 +44,8 @@ pub use play::{
     Absence, Act, CatchingUp, OfferKind, OfferView, RunningClock, STALL_LIMIT, TurnStart,
 };
 pub use terms::Terms;
+#[doc(hidden)]
+pub use text::Title;
 pub use text::{BadText, ChatText, Name};
 pub use time::Time;
 

@@ -178,6 +178,47 @@ impl FromStr for ChatText {
     }
 }
 
+/// What a tournament or a ladder is called.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Title(String);
+
+impl Title {
+    /// The limit of its length.
+    pub const MAX_CHARS: usize = 60;
+
+    /// Whether this is the title that someone meant by typing `other`.
+    pub fn is(&self, other: &Self) -> bool {
+        caseless::default_caseless_match_str(&self.to_string(), &other.to_string())
+    }
+}
+
+/// Text as it came from a peer or a file.
+impl TryFrom<String> for Title {
+    type Error = BadText;
+
+    fn try_from(text: String) -> Result<Self, BadText> {
+        within(text, Self::MAX_CHARS).map(Self)
+    }
+}
+
+/// Text as this app's user typed it.
+impl FromStr for Title {
+    type Err = BadText;
+
+    fn from_str(text: &str) -> Result<Self, BadText> {
+        clean(text).try_into()
+    }
+}
+
+/// Cleaned, and so safe to show.
+impl fmt::Display for Title {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = clean(&self.0);
+        f.pad(if shown.is_empty() { "?" } else { &shown })
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
