@@ -23,10 +23,7 @@ pub fn encode(value: &impl Serialize) -> Vec<u8> {
 }
 
 /// Postcard accepts trailing bytes and padded integers, so the value is encoded again and compared.
-pub fn decode<T: Serialize + DeserializeOwned>(
-    bytes: &[u8],
-    limit: usize,
-) -> Result<T, Malformed> {
+pub fn decode<T: Serialize + DeserializeOwned>(bytes: &[u8], limit: usize) -> Result<T, Malformed> {
     if bytes.len() > limit {
         return Err(Malformed::Oversized);
     }
