@@ -2,11 +2,14 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use wuzi_protocol::{ChatText, Denied, Malformed, Name, Notice, PlayerKey, Role, Terms};
+use wuzi_protocol::{
+    ChatText, Denied, EventId, Malformed, Name, Notice, PlayerKey, Role, Terms, Title,
+};
 
 use crate::{
     ApiError, ArchiveCommand, Autoplay, BundleError, ComputerCommand, Contents, Destination,
-    ImportReport, LocalCommand, OnlineCommand, OpenError, Preferences, ServerAddress, View, net,
+    ImportReport, LadderCommand, LocalCommand, OnlineCommand, OpenError, Preferences,
+    ServerAddress, View, net,
 };
 
 /// How a player is run this time. None of it is saved.
@@ -26,6 +29,8 @@ pub struct Options {
     pub without_games: bool,
     /// For a bot: the computer makes this player's moves in signed games.
     pub autoplay: Option<Autoplay>,
+    /// For a bot: enters the tournament or the ladder of this title when it appears.
+    pub enters: Option<Title>,
 }
 
 impl Options {
@@ -49,6 +54,8 @@ pub enum Command {
     Computer(Box<ComputerCommand>),
     /// For the list of games, and files.
     Archive(ArchiveCommand),
+    /// For a ladder.
+    Ladder(LadderCommand),
     /// Changes a setting.
     Set(Setting),
     /// Challenges with the stored terms and colours.
@@ -95,6 +102,7 @@ commands_from! {
     Online(OnlineCommand),
     Computer(ComputerCommand),
     Archive(ArchiveCommand),
+    Ladder(LadderCommand),
     Set(Setting),
 }
 
@@ -146,4 +154,8 @@ pub enum Update {
     OnlineFailed(ApiError),
     /// The search has this place in the server's queue.
     Ticket(u64),
+    /// A tournament or a ladder was made. The next view has it.
+    EventCreated(EventId),
+    /// A command for a ladder was refused.
+    LadderRefused(wuzi_ladder::Refused),
 }

@@ -33,11 +33,13 @@ pub use parts::computer::{
     Autoplay, ComputerCommand, ComputerPlayer, ComputerView, Outlook, REVIEW_NODES, ReviewTask,
     Reviewing,
 };
+pub use parts::ladders::LadderCommand;
 pub use profile::disk::export;
 pub use profile::{
     Bundle, BundleError, Colours, Language, Preferences, Problem, Profile, ProfileError, ReadError,
-    Settings, StoredGame, Summary, Tally, Theme, read_log, stored_games,
+    Settings, StoredGame, Summary, Tally, Theme, read_log, stored_games, stored_ladders,
 };
 pub use view::{GameView, Joining, Mismatch, Neighbour, View};
 pub use wuzi_gomocup::EngineFault;
+pub use wuzi_ladder as ladder;
 pub use wuzi_referee::Appeal;

@@ -12,6 +12,7 @@ use std::{
 
 pub(crate) use front::Front;
 use succession::Succession;
+use wuzi_ladder::Own;
 use wuzi_protocol::{
     Company, Denied, Identity, Node, Nonce, PlayerKey, Presence, Role, Status, TableView, Time,
 };
@@ -23,8 +24,8 @@ use crate::{
     net::{Interest, NetEvent, Network, Topic},
     parts::{
         Effect, Effects, NetOrder, archive::Archive, chat::Chat, computer::Computer,
-        doctor::Doctor, games::Games, hall::Hall, live::Live, local::Local, online::Online,
-        problems::Problems, settings::Configuration, tell,
+        doctor::Doctor, games::Games, hall::Hall, ladders::Ladders, live::Live, local::Local,
+        online::Online, problems::Problems, settings::Configuration, tell,
     },
     profile::Home,
 };
@@ -48,6 +49,7 @@ pub(crate) struct Player {
     hall: Hall,
     live: Live,
     chat: Chat,
+    ladders: Ladders,
     games: Games,
     online: Online,
     archive: Archive,
@@ -72,6 +74,9 @@ impl Player {
             let port = options.port.map_or("any port".into(), |port| format!("port {port}"));
             problems.push(Problem::NoNetwork(format!("cannot listen on {port}: {error}")));
         });
+        let (name, is_bot) = (settings.name.clone(), options.role == Role::Bot);
+        let ladders =
+            Ladders::open(folder, Own { identity: identity.clone(), name, is_bot }, &options);
         let node_profile = wuzi_protocol::Profile {
             identity,
             name: settings.name.clone(),
@@ -89,6 +94,7 @@ impl Player {
             hall: Hall::new(folder, home.key(), contacts, &options),
             live: Live::new(home.key()),
             chat: Chat::new(folder, home.key()),
+            ladders,
             games: Games::new(folder, keys.clone(), !options.without_games),
             online: Online::new(folder, home.key(), account, options.role),
             archive: Archive::new(folder, keys),
@@ -112,6 +118,7 @@ impl Player {
             let deadline = [
                 self.node.deadline(),
                 self.live.deadline(),
+                self.ladders.deadline(),
                 self.parts_deadline(),
                 self.refresh_at,
             ];
@@ -129,6 +136,7 @@ impl Player {
                 event = self.games.next() => shown(self.games.handle(event)),
                 event = self.online.next() => shown(self.online.handle(event, &mut self.node, now())),
                 event = self.archive.next() => shown(self.archive.handle(event)),
+                event = self.ladders.next() => self.ladders.handle(event),
                 () = self.computer.next() => shown(self.computer.tick(now())),
                 event = self.doctor.next() => shown(self.doctor.handle(event)),
                 () = clock::until(deadline) => self.on_deadline(),
@@ -172,6 +180,7 @@ impl Player {
             nearby: self.hall.nearby().clone(),
             live: self.live.view(),
             hall_chat: self.chat.view(),
+            ladders: self.ladders.view(),
             online: self.online.view(),
             archive: self.archive.view(),
             local: self.local.on_board().cloned(),
@@ -230,6 +239,7 @@ impl Player {
             is_blocked: &|key| settings.blocked.contains_key(&key),
             is_muted: &|key| settings.muted.contains_key(&key),
         };
+        self.ladders.observe(company, &settings.name, tables, self.games.finished());
         let mut effects = self.live.observe(company, tables, now);
         effects.extend(self.chat.observe(company, &mut self.node, now));
         effects
@@ -249,6 +259,10 @@ impl Player {
                 Effects::new()
             }
             Command::Archive(command) => self.archive.command(command, &self.node, now),
+            Command::Ladder(command) => {
+                self.ladders.command(command);
+                Effects::new()
+            }
             Command::Set(setting) => self.configuration.change(setting),
             Command::Challenge(peer) => {
                 let seat = colours.seat(self.games.last_seat_against(peer));
@@ -293,6 +307,7 @@ impl Player {
                 tracing::info!(?peer, ?path, "linked");
                 self.hall.linked(peer, path);
                 self.node.connected(peer, path, now());
+                self.ladders.linked(peer);
                 let effects = [self.live.linked(peer, now()), self.chat.linked(peer, now())];
                 return effects.into_iter().flatten().collect();
             }
@@ -301,16 +316,23 @@ impl Player {
                 self.node.disconnected(peer, now());
                 self.live.unlinked(peer, now());
                 self.chat.unlinked(peer, now());
+                self.ladders.unlinked(peer);
             }
             NetEvent::Message(peer, mut message) => {
                 self.online.take_offer(peer, &mut message, &self.node);
                 self.node.receive(peer, message, now());
             }
             NetEvent::Topic(peer, topic, frame) => {
-                self.refresh_within(FEED_DELAY);
+                if topic != Topic::Ladder {
+                    self.refresh_within(FEED_DELAY);
+                }
                 return match topic {
                     Topic::Live => self.live.hear(peer, &frame, now()),
                     Topic::Chat => self.chat.hear(peer, &frame, now()),
+                    Topic::Ladder => {
+                        self.ladders.hear(peer, frame);
+                        Effects::new()
+                    }
                 };
             }
             NetEvent::SameKey => return vec![Effect::Report(Problem::SameKey)],
@@ -340,6 +362,7 @@ impl Player {
     fn on_deadline(&mut self) -> Effects {
         let now = now();
         self.node.tick(now);
+        self.ladders.tick(now);
         // Nothing that it does in its own time is shown here.
         let frames = self.live.tick(now);
         if self.parts_deadline().is_none_or(|at| at > now) {
@@ -423,7 +446,8 @@ impl Player {
     async fn close(mut self) -> (Profile, Options, Front) {
         self.node.flush(now());
         let chats = self.chat.keep_transcripts(&mut self.node, now());
-        let effects = [chats, self.hall.save(), self.local.pause(now())];
+        let effects =
+            [chats, self.ladders.close().await, self.hall.save(), self.local.pause(now())];
         self.carry_out(effects.into_iter().flatten().collect());
         self.archive.close().into_iter().for_each(|game| self.games.discard(game));
         self.computer.close().await;

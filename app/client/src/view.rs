@@ -2,6 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
+use wuzi_ladder::LadderView;
 use wuzi_protocol::{CatchingUp, HallChat, HallView, LiveGame, Name, PlayerKey, Status, TableView};
 
 use crate::{
@@ -24,6 +25,8 @@ pub struct View {
     pub hall_chat: HallChat,
     /// The signed games that are played or watched here.
     pub tables: Vec<GameView>,
+    /// The profile's own come first, a moment after the launch, then those that the hall announces.
+    pub ladders: Arc<Vec<Arc<LadderView>>>,
     pub online: OnlineView,
     pub archive: ArchiveView,
     /// The local game on the board, finished or not.

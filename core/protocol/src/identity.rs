@@ -176,6 +176,14 @@ pub struct Signed<T> {
 }
 
 impl<T: Signable> Signed<T> {
+    pub(crate) fn with_signature(body: T, signature: Signature) -> Self {
+        Self { body, signature }
+    }
+
+    pub(crate) fn signature(&self) -> Signature {
+        self.signature
+    }
+
     /// Whether that key signed this body, within that scope.
     pub fn is_by(&self, key: PlayerKey, scope: T::Scope) -> bool {
         let bytes = self.body.covered_bytes(scope);

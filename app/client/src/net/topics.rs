@@ -18,12 +18,14 @@ use libp2p::{
     },
 };
 use tokio::sync::mpsc;
+use wuzi_ladder::Ladders;
 use wuzi_protocol::{HallTalk, LiveFeed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Topic {
     Live,
     Chat,
+    Ladder,
 }
 
 impl Topic {
@@ -31,6 +33,7 @@ impl Topic {
         match self {
             Self::Live => LiveFeed::MAX_FRAME_BYTES,
             Self::Chat => HallTalk::MAX_FRAME_BYTES,
+            Self::Ladder => Ladders::MAX_FRAME_BYTES,
         }
     }
 }
@@ -41,6 +44,7 @@ impl AsRef<str> for Topic {
         match self {
             Self::Live => LiveFeed::PROTOCOL,
             Self::Chat => HallTalk::PROTOCOL,
+            Self::Ladder => Ladders::PROTOCOL,
         }
     }
 }
@@ -57,10 +61,10 @@ pub(super) struct Accept;
 
 impl UpgradeInfo for Accept {
     type Info = Topic;
-    type InfoIter = [Topic; 2];
+    type InfoIter = [Topic; 3];
 
-    fn protocol_info(&self) -> [Topic; 2] {
-        [Topic::Live, Topic::Chat]
+    fn protocol_info(&self) -> Self::InfoIter {
+        [Topic::Live, Topic::Chat, Topic::Ladder]
     }
 }
 

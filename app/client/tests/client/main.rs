@@ -4,6 +4,7 @@ mod computer;
 mod feeds;
 mod front;
 mod hall;
+mod ladders;
 mod links;
 mod local;
 mod plain_peer;

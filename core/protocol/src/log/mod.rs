@@ -1,5 +1,6 @@
 //! A game as a set of signed items. `docs/protocol.md` gives the reasoning.
 
+mod certificate;
 pub mod file;
 mod item;
 mod outcome;
@@ -7,6 +8,8 @@ mod state;
 
 use std::{borrow::Cow, collections::BTreeMap};
 
+#[doc(hidden)]
+pub use certificate::Certificate;
 pub use item::{
     Action, Claim, Consent, Entry, Header, Item, Origin, Pairing, Player, Proposal, Ruling,
     Statement, StatementKind,
@@ -73,6 +76,10 @@ pub enum Invalid {
     /// The log has no room for it.
     #[error("the log has reached its size limit")]
     TooManyItems,
+    /// It is a certificate that leaves out a signature, or proves no outcome.
+    #[doc(hidden)]
+    #[error("it proves no outcome")]
+    Uncertified,
 }
 
 #[derive(Clone, Debug)]
@@ -210,14 +217,19 @@ impl Log {
     }
 
     fn insert_entry(&mut self, signed: &Signed<Entry>) -> Result<bool, Invalid> {
-        let entry = &signed.body;
-        let before = self.position_at(entry.after).ok_or_else(|| self.orphan(signed))?;
+        let before = self.position_at(signed.body.after).ok_or_else(|| self.orphan(signed))?;
         let writer = before.writer();
         if !self.is_by(writer, signed) {
             let out_of_turn = self.is_by(writer.other(), signed);
             return Err(if out_of_turn { Invalid::OutOfTurn } else { Invalid::BadSignature });
         }
-        let hash = entry.hash(self.id);
+        self.insert_vouched(&signed.body)
+    }
+
+    /// Adds an entry that its writer is known to stand by.
+    fn insert_vouched(&mut self, entry: &Entry) -> Result<bool, Invalid> {
+        let before = self.position_at(entry.after).ok_or(Invalid::Gap)?;
+        let (writer, hash) = (before.writer(), entry.hash(self.id));
         if self.entries.contains_key(&hash) {
             return Ok(false);
         }

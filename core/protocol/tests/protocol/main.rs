@@ -1,4 +1,5 @@
 mod catch_up;
+mod certificate;
 mod cheat;
 mod duel;
 mod feeds;
