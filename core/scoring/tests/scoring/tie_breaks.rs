@@ -87,3 +87,12 @@ fn direct_encounter_is_applied_again_to_those_that_it_leaves_tied() {
     assert_eq!(ranking(&sheet), "1b 2a 3c 4d 5e 5f");
     assert_eq!(sheet.standings()[0].decided_by, Some(DirectEncounter));
 }
+
+#[test]
+fn meetings_are_averaged_only_if_the_tied_did_not_all_meet_equally_often() {
+    let twice = Format::RoundRobin { cycles: 2, is_league: false };
+    let even = written(twice, 2, &["a>b", "b>a"]);
+    assert_eq!(explained(&even, 'a', DirectEncounter), "1 = b1 b0");
+    let uneven = written(twice, 4, &["a>b c>d", "b>a c>d", "a>c b>d"]);
+    assert_eq!(explained(&uneven, 'a', DirectEncounter), "1½ = b½ b0 c1");
+}
