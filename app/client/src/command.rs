@@ -8,8 +8,8 @@ use wuzi_protocol::{
 
 use crate::{
     ApiError, ArchiveCommand, Autoplay, BundleError, ComputerCommand, Contents, Destination,
-    ImportReport, LadderCommand, LocalCommand, OnlineCommand, OpenError, Preferences,
-    ServerAddress, View, net,
+    EventFileError, ImportReport, LadderCommand, LocalCommand, OnlineCommand, OpenError,
+    Preferences, ServerAddress, TournamentCommand, View, net, tournament,
 };
 
 /// How a player is run this time. None of it is saved.
@@ -56,6 +56,8 @@ pub enum Command {
     Archive(ArchiveCommand),
     /// For a ladder.
     Ladder(LadderCommand),
+    /// For a tournament.
+    Tournament(TournamentCommand),
     /// Changes a setting.
     Set(Setting),
     /// Challenges with the stored terms and colours.
@@ -103,6 +105,7 @@ commands_from! {
     Computer(ComputerCommand),
     Archive(ArchiveCommand),
     Ladder(LadderCommand),
+    Tournament(TournamentCommand),
     Set(Setting),
 }
 
@@ -158,4 +161,8 @@ pub enum Update {
     EventCreated(EventId),
     /// A command for a ladder was refused.
     LadderRefused(wuzi_ladder::Refused),
+    /// The tournament that a file held, or why it held none.
+    EventOpened(Result<EventId, EventFileError>),
+    /// A command for a tournament was refused.
+    TournamentRefused(tournament::Refused),
 }

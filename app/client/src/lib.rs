@@ -34,6 +34,7 @@ pub use parts::computer::{
     Reviewing,
 };
 pub use parts::ladders::LadderCommand;
+pub use parts::tournaments::{EventFileError, TournamentCommand};
 pub use profile::disk::export;
 pub use profile::{
     Bundle, BundleError, Colours, Language, Preferences, Problem, Profile, ProfileError, ReadError,
@@ -43,3 +44,4 @@ pub use view::{GameView, Joining, Mismatch, Neighbour, View};
 pub use wuzi_gomocup::EngineFault;
 pub use wuzi_ladder as ladder;
 pub use wuzi_referee::Appeal;
+pub use wuzi_tournament as tournament;

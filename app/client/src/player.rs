@@ -181,6 +181,8 @@ impl Player {
             live: self.live.view(),
             hall_chat: self.chat.view(),
             ladders: self.ladders.view(),
+            tournaments: Arc::default(),
+            are_tournaments_listed: false,
             online: self.online.view(),
             archive: self.archive.view(),
             local: self.local.on_board().cloned(),
@@ -263,6 +265,7 @@ impl Player {
                 self.ladders.command(command);
                 Effects::new()
             }
+            Command::Tournament(_) => tell(Update::Denied(Denied::NotNow)),
             Command::Set(setting) => self.configuration.change(setting),
             Command::Challenge(peer) => {
                 let seat = colours.seat(self.games.last_seat_against(peer));

@@ -4,6 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use wuzi_ladder::LadderView;
 use wuzi_protocol::{CatchingUp, HallChat, HallView, LiveGame, Name, PlayerKey, Status, TableView};
+use wuzi_tournament::TournamentView;
 
 use crate::{
     ArchiveView, Checkup, ComputerView, Interface, Invitation, LocalGame, OnlineView, Problem,
@@ -27,6 +28,10 @@ pub struct View {
     pub tables: Vec<GameView>,
     /// The profile's own come first, a moment after the launch, then those that the hall announces.
     pub ladders: Arc<Vec<Arc<LadderView>>>,
+    /// Those that the profile keeps, and those seen in the hall: open ones first, newest first.
+    pub tournaments: Arc<Vec<Arc<TournamentView>>>,
+    /// Whether the profile's own are among them. They are verified after the launch.
+    pub are_tournaments_listed: bool,
     pub online: OnlineView,
     pub archive: ArchiveView,
     /// The local game on the board, finished or not.

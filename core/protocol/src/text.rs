@@ -162,6 +162,13 @@ impl ChatText {
     }
 }
 
+/// Cleaned, and so safe to show.
+impl fmt::Display for ChatText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&clean(&self.0))
+    }
+}
+
 impl TryFrom<String> for ChatText {
     type Error = BadText;
 

@@ -18,6 +18,7 @@ pub(crate) mod local;
 pub(crate) mod online;
 pub(crate) mod problems;
 pub(crate) mod settings;
+pub(crate) mod tournaments;
 
 pub(crate) use effect::{Effect, Effects, NetOrder, frames_of, report, tell};
 use tokio::task::JoinSet;

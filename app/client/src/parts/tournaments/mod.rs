@@ -1,0 +1,5 @@
+//! Tournaments.
+
+mod command;
+
+pub use command::{EventFileError, TournamentCommand};
