@@ -5,6 +5,7 @@
 #![warn(missing_docs)]
 
 mod command;
+pub mod export;
 mod plan;
 mod refusal;
 pub mod signed;
