@@ -34,7 +34,9 @@ pub use parts::computer::{
     Reviewing,
 };
 pub use parts::ladders::LadderCommand;
-pub use parts::tournaments::{EventFileError, TournamentCommand};
+pub use parts::tournaments::{
+    EventFileError, TournamentCommand, stored_tournaments, tournament_file,
+};
 pub use profile::disk::export;
 pub use profile::{
     Bundle, BundleError, Colours, Language, Preferences, Problem, Profile, ProfileError, ReadError,

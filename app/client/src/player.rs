@@ -26,6 +26,7 @@ use crate::{
         Effect, Effects, NetOrder, archive::Archive, chat::Chat, computer::Computer,
         doctor::Doctor, games::Games, hall::Hall, ladders::Ladders, live::Live, local::Local,
         online::Online, problems::Problems, settings::Configuration, tell,
+        tournaments::Tournaments,
     },
     profile::Home,
 };
@@ -50,6 +51,7 @@ pub(crate) struct Player {
     live: Live,
     chat: Chat,
     ladders: Ladders,
+    tournaments: Tournaments,
     games: Games,
     online: Online,
     archive: Archive,
@@ -77,6 +79,7 @@ impl Player {
         let (name, is_bot) = (settings.name.clone(), options.role == Role::Bot);
         let ladders =
             Ladders::open(folder, Own { identity: identity.clone(), name, is_bot }, &options);
+        let tournaments = Tournaments::open(folder, identity.clone(), &settings.name, &options);
         let node_profile = wuzi_protocol::Profile {
             identity,
             name: settings.name.clone(),
@@ -95,6 +98,7 @@ impl Player {
             live: Live::new(home.key()),
             chat: Chat::new(folder, home.key()),
             ladders,
+            tournaments,
             games: Games::new(folder, keys.clone(), !options.without_games),
             online: Online::new(folder, home.key(), account, options.role),
             archive: Archive::new(folder, keys),
@@ -119,6 +123,7 @@ impl Player {
                 self.node.deadline(),
                 self.live.deadline(),
                 self.ladders.deadline(),
+                self.tournaments.deadline(),
                 self.parts_deadline(),
                 self.refresh_at,
             ];
@@ -136,6 +141,7 @@ impl Player {
                 event = self.games.next() => shown(self.games.handle(event)),
                 event = self.online.next() => shown(self.online.handle(event, &mut self.node, now())),
                 event = self.archive.next() => shown(self.archive.handle(event)),
+                done = self.tournaments.next() => shown(self.tournaments.handle(done, now())),
                 event = self.ladders.next() => self.ladders.handle(event),
                 () = self.computer.next() => shown(self.computer.tick(now())),
                 event = self.doctor.next() => shown(self.doctor.handle(event)),
@@ -181,8 +187,8 @@ impl Player {
             live: self.live.view(),
             hall_chat: self.chat.view(),
             ladders: self.ladders.view(),
-            tournaments: Arc::default(),
-            are_tournaments_listed: false,
+            tournaments: self.tournaments.view(),
+            are_tournaments_listed: self.tournaments.are_all_listed(),
             online: self.online.view(),
             archive: self.archive.view(),
             local: self.local.on_board().cloned(),
@@ -226,6 +232,7 @@ impl Player {
         self.computer.observe(node, &tables, self.local.on_board(), preferences, now);
         effects.extend(self.inform_feeds(&self.hall.view(hall).peers, &tables, now));
         self.carry_out(effects);
+        self.tournaments.refresh_view();
     }
 
     fn inform_feeds(
@@ -244,6 +251,7 @@ impl Player {
         self.ladders.observe(company, &settings.name, tables, self.games.finished());
         let mut effects = self.live.observe(company, tables, now);
         effects.extend(self.chat.observe(company, &mut self.node, now));
+        effects.extend(self.tournaments.observe(company, &settings.name, tables, now));
         effects
     }
 
@@ -265,7 +273,9 @@ impl Player {
                 self.ladders.command(command);
                 Effects::new()
             }
-            Command::Tournament(_) => tell(Update::Denied(Denied::NotNow)),
+            Command::Tournament(command) => {
+                self.tournaments.command(command, settings.preferences.language, now)
+            }
             Command::Set(setting) => self.configuration.change(setting),
             Command::Challenge(peer) => {
                 let seat = colours.seat(self.games.last_seat_against(peer));
@@ -311,7 +321,11 @@ impl Player {
                 self.hall.linked(peer, path);
                 self.node.connected(peer, path, now());
                 self.ladders.linked(peer);
-                let effects = [self.live.linked(peer, now()), self.chat.linked(peer, now())];
+                let effects = [
+                    self.live.linked(peer, now()),
+                    self.chat.linked(peer, now()),
+                    self.tournaments.linked(peer, now()),
+                ];
                 return effects.into_iter().flatten().collect();
             }
             NetEvent::Disconnected(peer) => {
@@ -320,18 +334,22 @@ impl Player {
                 self.live.unlinked(peer, now());
                 self.chat.unlinked(peer, now());
                 self.ladders.unlinked(peer);
+                self.tournaments.unlinked(peer, now());
             }
             NetEvent::Message(peer, mut message) => {
                 self.online.take_offer(peer, &mut message, &self.node);
+                let is_stored = self.games.is_all_stored();
+                self.tournaments.overhear(peer, &message, &mut self.node, is_stored, now());
                 self.node.receive(peer, message, now());
             }
             NetEvent::Topic(peer, topic, frame) => {
-                if topic != Topic::Ladder {
+                if matches!(topic, Topic::Live | Topic::Chat) {
                     self.refresh_within(FEED_DELAY);
                 }
                 return match topic {
                     Topic::Live => self.live.hear(peer, &frame, now()),
                     Topic::Chat => self.chat.hear(peer, &frame, now()),
+                    Topic::Tournament => self.tournaments.hear(peer, &frame, now()),
                     Topic::Ladder => {
                         self.ladders.hear(peer, frame);
                         Effects::new()
@@ -367,7 +385,8 @@ impl Player {
         self.node.tick(now);
         self.ladders.tick(now);
         // Nothing that it does in its own time is shown here.
-        let frames = self.live.tick(now);
+        let mut frames = self.live.tick(now);
+        frames.extend(self.tournaments.tick(now));
         if self.parts_deadline().is_none_or(|at| at > now) {
             return frames;
         }
@@ -437,6 +456,14 @@ impl Player {
             Effect::ReturnLocal(started) => return self.local.bring_back(started),
             Effect::Show(log) => return self.archive.show(*log),
             Effect::Amend(log) => return self.games.amend(&log),
+            Effect::AdvanceTournaments => {
+                let is_stored = self.games.is_all_stored();
+                let effects = self.tournaments.advance(&mut self.node, is_stored, now);
+                if self.tournaments.has_changed() {
+                    self.refresh_within(FEED_DELAY);
+                }
+                return effects;
+            }
             Effect::RemindServer => self.online.remind_of_lost(self.games.finished(), &self.node),
         }
         Effects::new()

@@ -8,7 +8,7 @@ use crate::{LegId, Verdict};
 /// Something that only the director can do.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Direction {
-    /// Pairs the first round, or the next without waiting for the break to end.
+    /// Pairs the first round, or the next without waiting for the break to end. It ends a pause.
     NextRound,
     /// Stops the break's countdown, or starts it again. Nobody else is told.
     Hold(bool),

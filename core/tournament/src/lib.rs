@@ -5,16 +5,32 @@
 #![warn(missing_docs)]
 
 mod command;
+mod director;
+mod dossier;
 pub mod export;
+mod feed;
+pub mod file;
+mod journal;
 mod plan;
+mod proof;
 mod refusal;
+mod replica;
+mod scores;
+mod seating;
+mod show;
 pub mod signed;
+mod storage;
+mod tournament;
 mod view;
 
 pub use command::Direction;
+pub use dossier::{Dossier, Taken};
+pub use feed::{Tournaments, message};
 pub use plan::{Conduct, MAX_ENTRANTS, Person, Plan};
+pub use proof::Proof;
 pub use refusal::{Fault, Refused};
 pub use signed::{LegId, Verdict};
+pub use storage::{DiskFailed, Notes, Storage};
 pub use view::{
     Alarm, Awaited, Call, Countdown, Decided, DecisionView, Desk, EncounterView, EntrantView,
     LegState, LegView, Matter, OwnPart, Participation, RoundView, Source, Stage, TournamentView,

@@ -20,12 +20,14 @@ use libp2p::{
 use tokio::sync::mpsc;
 use wuzi_ladder::Ladders;
 use wuzi_protocol::{HallTalk, LiveFeed};
+use wuzi_tournament::Tournaments;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Topic {
     Live,
     Chat,
     Ladder,
+    Tournament,
 }
 
 impl Topic {
@@ -34,6 +36,7 @@ impl Topic {
             Self::Live => LiveFeed::MAX_FRAME_BYTES,
             Self::Chat => HallTalk::MAX_FRAME_BYTES,
             Self::Ladder => Ladders::MAX_FRAME_BYTES,
+            Self::Tournament => Tournaments::MAX_FRAME_BYTES,
         }
     }
 }
@@ -45,6 +48,7 @@ impl AsRef<str> for Topic {
             Self::Live => LiveFeed::PROTOCOL,
             Self::Chat => HallTalk::PROTOCOL,
             Self::Ladder => Ladders::PROTOCOL,
+            Self::Tournament => Tournaments::PROTOCOL,
         }
     }
 }
@@ -61,10 +65,10 @@ pub(super) struct Accept;
 
 impl UpgradeInfo for Accept {
     type Info = Topic;
-    type InfoIter = [Topic; 3];
+    type InfoIter = [Topic; 4];
 
     fn protocol_info(&self) -> Self::InfoIter {
-        [Topic::Live, Topic::Chat, Topic::Ladder]
+        [Topic::Live, Topic::Chat, Topic::Ladder, Topic::Tournament]
     }
 }
 

@@ -42,6 +42,8 @@ pub(crate) enum Effect {
     Amend(Box<Log>),
     /// Give the server the finished games that its history lacks.
     RemindServer,
+    /// Let the tournaments do what is due, now that the node has been heard out.
+    AdvanceTournaments,
 }
 
 pub(crate) enum NetOrder {

@@ -113,7 +113,7 @@ pub(super) fn free_name(path: &Path, label: &str) -> PathBuf {
 }
 
 /// Gives a damaged file another name, which takes no room on the disk.
-pub(super) fn set_aside(path: &Path, reason: impl ToString) -> io::Result<Problem> {
+pub(crate) fn set_aside(path: &Path, reason: impl ToString) -> io::Result<Problem> {
     let kept = free_name(path, "damaged");
     fs::rename(path, &kept)?;
     Ok(Problem::Damaged { file: kept, reason: reason.to_string() })

@@ -180,7 +180,11 @@ impl GameFiles {
     }
 
     /// A file that stays behind is discarded again at the next launch.
-    pub(crate) fn discard(&self, game: GameId) {
+    pub(crate) fn discard(&mut self, game: GameId) {
+        if self.finished.iter().any(|listed| listed.game == game) {
+            Arc::make_mut(&mut self.finished).retain(|listed| listed.game != game);
+            self.count_tallies();
+        }
         let _ = fs::remove_file(self.path(game));
         self.unmark(game);
     }

@@ -17,6 +17,26 @@ pub enum Language {
     Chinese,
 }
 
+impl Language {
+    /// Whether it comes to Chinese on this system.
+    pub fn is_chinese(self) -> bool {
+        match self {
+            Self::System => sys_locale::get_locale().is_some_and(|locale| locale.starts_with("zh")),
+            Self::English => false,
+            Self::Chinese => true,
+        }
+    }
+
+    /// For the headings of an exported table or page.
+    pub(crate) fn of_exports(self) -> wuzi_pages::Language {
+        if self.is_chinese() {
+            wuzi_pages::Language::Chinese
+        } else {
+            wuzi_pages::Language::English
+        }
+    }
+}
+
 /// Light or dark.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

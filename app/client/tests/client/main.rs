@@ -10,3 +10,4 @@ mod local;
 mod plain_peer;
 mod profile;
 mod stored;
+mod tournaments;

@@ -1,10 +1,10 @@
-//! Games that a server paired.
+//! Games that a server or a tournament paired.
 
 use std::time::Duration;
 
 use super::{Node, context};
 use crate::{
-    Denied, GameId, Hash, PlayerKey, Time,
+    Denied, Effect, GameId, Hash, PlayerKey, Time,
     log::{Header, Item},
     wire::Message,
 };
@@ -73,6 +73,17 @@ impl Node {
         if word.is_ruled && !table.log().has_started() {
             self.give_up_start(index);
         }
+        self.advance();
+    }
+
+    /// Gets up from a game in progress without a word, and discards it. The caller keeps a copy, and
+    /// sees to it that the header is never signed anew.
+    #[doc(hidden)]
+    pub fn put_aside(&mut self, game: GameId, now: Time) {
+        self.now = now;
+        let Some(index) = self.table(game) else { return };
+        self.tables.remove(index);
+        self.out.push(Effect::Discard(game));
         self.advance();
     }
 

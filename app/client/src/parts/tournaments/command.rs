@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use wuzi_protocol::{EventId, GameId};
-use wuzi_tournament::{Conduct, Direction, LegId, Plan};
+use wuzi_tournament::{Conduct, Direction, LegId, Plan, file};
 
 /// A refusal is answered with [`crate::Update::TournamentRefused`].
 #[derive(Clone, Debug)]
@@ -35,4 +35,6 @@ pub enum TournamentCommand {
 pub enum EventFileError {
     #[error("{0}")]
     Io(String),
+    #[error(transparent)]
+    File(#[from] file::FileError),
 }

@@ -1,0 +1,252 @@
+//! An entrant's own games: being ready, sitting down, handing the result in, and getting up from a
+//! game that no longer counts.
+
+use std::{collections::BTreeMap, time::Duration};
+
+use wuzi_protocol::{
+    GameId, Node, PlayerKey, Time,
+    log::{Item, Log, Reason},
+};
+
+use crate::{
+    DiskFailed, LegId, Proof, Refused, Storage,
+    feed::message::{MAX_LISTED, Report},
+    proof::finding_of,
+    replica::Replica,
+};
+
+/// Between two tries to start a game.
+const RETRY: Duration = Duration::from_secs(1);
+
+/// One of this player's games that ties them to their seat.
+#[derive(Clone, Copy)]
+pub(crate) struct Running {
+    pub(crate) game: GameId,
+    pub(crate) is_alone: bool,
+}
+
+/// The player's node and files.
+pub(crate) struct Tables<'a> {
+    pub(crate) node: &'a mut Node,
+    pub(crate) storage: &'a mut dyn Storage,
+    pub(crate) running: &'a [Running],
+    pub(crate) now: Time,
+}
+
+impl Tables<'_> {
+    /// The list is as old as the last view, and the node may have moved on.
+    fn still_running(&self) -> impl Iterator<Item = (&Running, &Log)> {
+        let logs = self.running.iter().filter_map(|it| Some((it, self.node.log(it.game)?)));
+        logs.filter(|(_, log)| !log.is_final())
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        self.still_running().next().is_some()
+    }
+}
+
+/// What the profile holds of a game.
+#[derive(Clone, Copy, PartialEq)]
+enum Held {
+    Nothing,
+    /// This player has signed, and the opponent has yet to.
+    Starting,
+    Begun(Report),
+    /// An unfinished log that the node does not have.
+    Aside,
+}
+
+#[derive(Default)]
+pub(crate) struct Seating {
+    held: BTreeMap<GameId, Held>,
+    /// The legs that are due and have not begun, in order of play.
+    calls: Vec<(LegId, GameId)>,
+    ready: Vec<GameId>,
+    reports: Vec<(GameId, Report)>,
+    is_busy: bool,
+    retry_at: Option<Time>,
+}
+
+impl Seating {
+    pub(crate) fn calls(&self) -> &[(LegId, GameId)] {
+        &self.calls
+    }
+
+    pub(crate) fn ready(&self) -> &[GameId] {
+        &self.ready
+    }
+
+    pub(crate) fn reports(&self) -> &[(GameId, Report)] {
+        &self.reports
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        self.is_busy
+    }
+
+    pub(crate) fn deadline(&self) -> Option<Time> {
+        self.retry_at
+    }
+
+    pub(crate) fn set_ready(&mut self, leg: LegId, is_ready: bool) -> Result<(), Refused> {
+        let &(_, game) = self.calls.iter().find(|(id, _)| *id == leg).ok_or(Refused::NotNow)?;
+        if is_ready && self.is_busy {
+            return Err(Refused::Busy);
+        }
+        self.ready.retain(|other| *other != game);
+        self.ready.extend(is_ready.then_some(game));
+        Ok(())
+    }
+
+    /// Looks at how each of the entrant's games stands, and hands in those that are certified.
+    pub(crate) fn survey(&mut self, entrant: usize, replica: &mut Replica, tables: &mut Tables) {
+        self.retry_at.take_if(|at| *at <= tables.now);
+        end_settled_games(replica, tables);
+        let own = replica.state().schedule.legs().filter(|(_, leg)| leg.seat_of(entrant).is_some());
+        let own: Vec<_> = own.map(|(id, leg)| (id, leg.game)).collect();
+        for &(id, game) in &own {
+            let is_due = replica.scores().due.contains(&id);
+            let held = match (tables.node.log(game), self.held.get(&game)) {
+                (Some(log), _) => look_at(log, replica, tables),
+                (None, Some(Held::Nothing | Held::Begun(Report::Ended(..)))) => continue,
+                (None, Some(Held::Aside)) if !is_due => continue,
+                (None, _) if replica.dossier().proof(game).is_some() => continue,
+                (None, _) => look_on_disk(game, is_due, replica, tables),
+            };
+            self.held.insert(game, held);
+        }
+        let due = own.into_iter().filter(|(id, _)| replica.scores().due.contains(id));
+        (self.calls, self.reports) = Default::default();
+        for (id, game) in due.take(MAX_LISTED) {
+            match self.held.get(&game) {
+                Some(Held::Begun(report)) => self.reports.push((game, *report)),
+                Some(Held::Aside) => {}
+                _ => self.calls.push((id, game)),
+            }
+        }
+        let is_playing = |(_, report): &(_, Report)| matches!(report, Report::Playing { .. });
+        self.is_busy = tables.is_busy() || self.reports.iter().any(is_playing);
+        if !replica.state().sheet.is_active[entrant] {
+            self.calls.clear();
+        }
+        self.ready.retain(|game| !self.is_busy && self.calls.iter().any(|(_, of)| of == game));
+    }
+
+    /// For a player who is no entrant, or is not any more.
+    pub(crate) fn stand_down(&mut self) {
+        *self = Self::default();
+    }
+
+    pub(crate) fn be_ready_for_all(&mut self) {
+        self.ready = self.calls.iter().filter(|_| !self.is_busy).map(|(_, game)| *game).collect();
+    }
+
+    /// Signs the first game that both are ready for. All pick the first, so some two pick alike.
+    pub(crate) fn start_agreed(
+        &mut self,
+        is_opponent_ready: impl Fn(LegId, GameId) -> bool,
+        replica: &Replica,
+        tables: &mut Tables,
+    ) {
+        let is_starting = |(_, game): &(_, GameId)| self.held.get(game) == Some(&Held::Starting);
+        if self.retry_at.is_some() || self.calls.iter().any(is_starting) {
+            return;
+        }
+        let mut calls = self.calls.iter().copied();
+        let agreed =
+            calls.find(|&(id, game)| self.ready.contains(&game) && is_opponent_ready(id, game));
+        if let Some((_, game)) = agreed {
+            self.sign(game, replica, tables);
+        }
+    }
+
+    /// An opponent sends items of a game that the node lacks, and would deny knowing of.
+    pub(crate) fn answer_opponent(
+        &mut self,
+        [own, peer]: [PlayerKey; 2],
+        game: GameId,
+        items: &[Item],
+        replica: &Replica,
+        tables: &mut Tables,
+    ) {
+        let is_called = self.calls.iter().any(|(_, of)| *of == game);
+        let header = is_called.then(|| replica.dossier().header(game)).flatten();
+        let Some(mut log) = header.and_then(|header| Log::new(header).ok()) else { return };
+        let (Some(seat), Some(_)) = (log.header().seat_of(own), log.header().seat_of(peer)) else {
+            return;
+        };
+        let headers = items.iter().filter(|item| matches!(item, Item::Header { .. }));
+        headers.take(2).for_each(|item| _ = log.insert(item));
+        if log.is_signed_by(seat) {
+            // This profile is an old copy of one that signed. The node catches up before it moves.
+            if matches!(tables.storage.own_game(game), Ok(None)) {
+                self.held.insert(game, take_up(log, tables));
+            }
+        } else if log.is_signed_by(seat.other()) && self.ready.contains(&game) {
+            // Their signature may outrun the word that they are ready.
+            self.sign(game, replica, tables);
+        }
+    }
+
+    fn sign(&mut self, game: GameId, replica: &Replica, tables: &mut Tables) {
+        self.retry_at = Some(tables.now + RETRY);
+        // Beginning a game anew that this key has moved in would be a fork.
+        if !matches!(tables.storage.own_game(game), Ok(None)) {
+            self.held.remove(&game);
+        } else if let Some(header) = replica.dossier().header(game)
+            && tables.storage.has_stored_all_games()
+            && tables.node.paired(header, tables.now).is_ok()
+        {
+            self.held.insert(game, Held::Starting);
+        }
+    }
+}
+
+/// Frees the player of a game that is proven over, or that a verdict has taken the place of.
+fn end_settled_games(replica: &Replica, tables: &mut Tables) {
+    let (schedule, now) = (&replica.state().schedule, tables.now);
+    let running: Vec<GameId> = tables.still_running().map(|(it, _)| it.game).collect();
+    for game in running.into_iter().filter(|&game| schedule.place_of(game).is_some()) {
+        if let Some(proof) = replica.dossier().proof(game) {
+            tables.node.refereed(game, &proof.items(), false, now);
+        } else if schedule.leg_of(game).is_none_or(|leg| leg.verdict.is_some())
+            && tables.node.log(game).is_some_and(|log| tables.storage.put_aside(log).is_ok())
+        {
+            // To resign would certify a loss that the verdict may not give.
+            tables.node.put_aside(game, now);
+        }
+    }
+}
+
+fn look_at(log: &Log, replica: &mut Replica, tables: &Tables) -> Held {
+    if finding_of(log).is_some_and(|finding| !replica.dossier().has_finding(finding))
+        && tables.storage.has_stored_all_games()
+        && let Some(proof) = Proof::of(log)
+    {
+        replica.submit(proof);
+    }
+    let is_alone = tables.running.iter().any(|it| it.game == log.id() && it.is_alone);
+    match log.outcome() {
+        Some(outcome) => Held::Begun(Report::Ended(outcome.winner, outcome.reason)),
+        None if log.has_started() => Held::Begun(Report::Playing { is_alone }),
+        None => Held::Starting,
+    }
+}
+
+fn look_on_disk(game: GameId, is_due: bool, replica: &mut Replica, tables: &mut Tables) -> Held {
+    match tables.storage.own_game(game) {
+        Ok(None) => Held::Nothing,
+        Ok(Some(log)) if log.outcome().is_some() => look_at(&log, replica, tables),
+        Ok(Some(log)) if is_due => take_up(log, tables),
+        Ok(Some(_)) => Held::Aside,
+        Err(DiskFailed) => Held::Begun(Report::Ended(None, Reason::Aborted)),
+    }
+}
+
+fn take_up(log: Log, tables: &mut Tables) -> Held {
+    if tables.is_busy() || tables.storage.bring_back(&log).is_err() {
+        return Held::Aside;
+    }
+    tables.node.restore(log, None, tables.now);
+    Held::Starting
+}

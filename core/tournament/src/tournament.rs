@@ -1,0 +1,306 @@
+//! One tournament at one player: their copy, and their parts in it as entrant and as director.
+
+use std::{sync::Arc, time::Duration};
+
+use wuzi_protocol::{EventId, GameId, Identity, Name, PlayerKey, Time, log::Item};
+
+use crate::{
+    Alarm, Conduct, Desk, Direction, DiskFailed, Dossier, LegId, Notes, Person, Refused, Storage,
+    TournamentView,
+    director::Director,
+    feed::{
+        message::{Bulletin, Stance},
+        room::{Attendance, Room},
+    },
+    replica::Replica,
+    seating::{Seating, Tables},
+    show,
+    signed::Application,
+};
+
+/// How long the hall is told of a tournament after it has closed.
+const AFTERGLOW: Duration = Duration::from_secs(10 * 60);
+
+/// The player whose app this is.
+pub(crate) struct Owner {
+    pub(crate) identity: Identity,
+    pub(crate) key: PlayerKey,
+    pub(crate) name: Name,
+    pub(crate) is_bot: bool,
+    pub(crate) is_always_ready: bool,
+}
+
+impl Owner {
+    pub(crate) fn person(&self) -> Person {
+        Person { key: self.key, name: self.name.clone() }
+    }
+}
+
+/// What only this player is shown, beside their stance.
+#[derive(Default, PartialEq)]
+struct Private {
+    calls: Vec<(LegId, GameId)>,
+    desk: Option<Desk>,
+    is_catching_up: bool,
+}
+
+pub(crate) struct Tournament {
+    pub(crate) replica: Replica,
+    notes: Notes,
+    are_notes_saved: bool,
+    is_kept: bool,
+    /// Nothing until it closes. One that was closed at the launch is not told of at all.
+    told_of_until: Option<Time>,
+    seating: Seating,
+    director: Option<Director>,
+    stance: Stance,
+    private: Private,
+    view: Option<Arc<TournamentView>>,
+    is_view_stale: bool,
+}
+
+impl Tournament {
+    /// One that the profile does not hold.
+    pub(crate) fn seen(dossier: Dossier) -> Self {
+        Self {
+            replica: Replica::new(dossier),
+            notes: Notes::default(),
+            are_notes_saved: true,
+            is_kept: false,
+            told_of_until: None,
+            seating: Seating::default(),
+            director: None,
+            stance: Stance::default(),
+            private: Private::default(),
+            view: None,
+            is_view_stale: true,
+        }
+    }
+
+    pub(crate) fn stored(dossier: Dossier, notes: Notes, is_saved: bool) -> Self {
+        let told_of_until = dossier.state().is_closed.then(Time::default);
+        let seen = Self::seen(dossier);
+        let replica = if is_saved { seen.replica.saved() } else { seen.replica };
+        Self { replica, notes, is_kept: true, told_of_until, ..seen }
+    }
+
+    pub(crate) fn created(dossier: Dossier, conduct: Conduct, owner: &Owner, now: Time) -> Self {
+        let notes = Notes { conduct: Some(conduct), application: None };
+        let director = Some(Director::new(owner.identity.clone(), conduct, now));
+        Self { are_notes_saved: false, director, ..Self::stored(dossier, notes, false) }
+    }
+
+    pub(crate) fn id(&self) -> EventId {
+        self.replica.state().id
+    }
+
+    pub(crate) fn is_kept(&self) -> bool {
+        self.is_kept
+    }
+
+    pub(crate) fn keep(&mut self) {
+        self.is_view_stale |= !std::mem::replace(&mut self.is_kept, true);
+    }
+
+    /// Whether this player directs it, or has ever asked to be in it.
+    pub(crate) fn involves(&self, key: PlayerKey) -> bool {
+        let state = self.replica.state();
+        state.director.key == key
+            || state.entrant(key).is_some()
+            || self.notes.application.is_some()
+    }
+
+    /// Whether it is open, and counts on this player.
+    pub(crate) fn needs(&self, key: PlayerKey) -> bool {
+        let (state, wish) = (self.replica.state(), self.outstanding(key));
+        let plays = state.is_active(key) && wish.is_none();
+        !state.is_closed && (state.director.key == key || plays)
+    }
+
+    pub(crate) fn bulletin(&self, key: PlayerKey, now: Time) -> Bulletin {
+        let is_offered = self.involves(key) && self.told_of_until.is_none_or(|until| now < until);
+        let (holding, stance) = (self.replica.holding(), self.stance.clone());
+        Bulletin { event: self.id(), is_offered, holding, stance }
+    }
+
+    pub(crate) fn apply(&mut self, is_entering: bool, owner: &Owner) -> Result<(), Refused> {
+        let (state, key) = (self.replica.state(), owner.key);
+        let is_in = self.outstanding(key).map_or(state.is_active(key), |wish| wish.is_entering);
+        match (is_entering, state.is_active(key)) {
+            _ if state.is_closed => return Err(Refused::Over),
+            (true, false) => state.has_place_for(key)?,
+            _ if is_entering == is_in => return Ok(()),
+            _ => {}
+        }
+        let granted = state.entrant(key).map(|entrant| state.entrants[entrant].serial);
+        let last = self.notes.application.as_ref().map(|application| application.serial);
+        let serial = granted.max(last).unwrap_or(0).saturating_add(1);
+        let (person, is_bot) = (owner.person(), owner.is_bot);
+        self.notes.application = Some(Application { person, is_bot, serial, is_entering });
+        self.are_notes_saved = false;
+        Ok(())
+    }
+
+    pub(crate) fn set_ready(&mut self, leg: LegId, is_ready: bool) -> Result<(), Refused> {
+        self.seating.set_ready(leg, is_ready)
+    }
+
+    pub(crate) fn direct(
+        &mut self,
+        direction: Direction,
+        (key, room): (PlayerKey, &Room),
+        now: Time,
+    ) -> Result<(), Refused> {
+        if self.replica.state().is_closed {
+            return Err(Refused::Over);
+        }
+        let own = Some((key, &self.stance));
+        let all = Attendance { room, event: self.id(), own, is_busy: self.seating.is_busy() };
+        let director = self.director.as_mut().ok_or(Refused::NotDirector)?;
+        director.direct(direction, &mut self.replica, all, now)
+    }
+
+    /// Postings have come from elsewhere, which a director's copy should never have lacked.
+    pub(crate) fn doubt(&mut self, now: Time) {
+        self.director.iter_mut().for_each(|director| director.doubt(self.replica.dossier(), now));
+    }
+
+    pub(crate) fn answer_opponent(
+        &mut self,
+        keys: [PlayerKey; 2],
+        game: GameId,
+        items: &[Item],
+        tables: &mut Tables,
+    ) {
+        self.seating.answer_opponent(keys, game, items, &self.replica, tables);
+    }
+
+    pub(crate) fn deadline(&self, now: Time) -> Option<Time> {
+        let director = self.director.as_ref().and_then(|director| director.deadline(now));
+        let afterglow = self.told_of_until.filter(|&until| now < until);
+        [director, afterglow, self.seating.deadline()].into_iter().flatten().min()
+    }
+
+    /// Does all that this player's app does by itself.
+    pub(crate) fn advance(&mut self, owner: &Owner, room: &Room, tables: &mut Tables) {
+        let now = tables.now;
+        if self.involves(owner.key) {
+            self.keep();
+        }
+        let before = self.stance.clone();
+        // What the director's part posts may call this player to a game, and the other way round.
+        loop {
+            self.note_closing(now);
+            self.play(owner, room, tables);
+            let head = self.replica.dossier().head();
+            self.conduct(owner, room, now);
+            if self.replica.dossier().head() == head {
+                break;
+            }
+        }
+        let own = Some((owner.key, &self.stance));
+        let all = Attendance { room, event: self.id(), own, is_busy: self.seating.is_busy() };
+        let private = Private {
+            calls: self.seating.calls().to_vec(),
+            desk: self.director.as_ref().map(|director| director.desk(&self.replica, all)),
+            is_catching_up: self.director.as_ref().is_some_and(|it| it.is_catching_up(now)),
+        };
+        self.is_view_stale |=
+            self.replica.take_changed() || before != self.stance || private != self.private;
+        self.private = private;
+    }
+
+    pub(crate) fn save(&mut self, storage: &mut dyn Storage) -> Result<(), DiskFailed> {
+        if !self.is_kept {
+            return Ok(());
+        }
+        if !self.are_notes_saved {
+            storage.note(self.id(), &self.notes)?;
+            self.are_notes_saved = true;
+        }
+        self.replica.save(storage)
+    }
+
+    /// Others have come, gone, or said something new.
+    pub(crate) fn mark_stale(&mut self) {
+        self.is_view_stale = true;
+    }
+
+    pub(crate) fn is_view_stale(&self) -> bool {
+        self.is_view_stale
+    }
+
+    /// The same `Arc` for as long as nothing in it changes.
+    pub(crate) fn view(&mut self, key: PlayerKey, room: &Room) -> Arc<TournamentView> {
+        if let Some(view) = self.view.clone().filter(|_| !self.is_view_stale) {
+            return view;
+        }
+        let all =
+            Attendance { room, event: self.id(), own: Some((key, &self.stance)), is_busy: false };
+        let mut view = show::public_view(self.replica.dossier(), self.replica.scores(), all);
+        view.own = show::own_part(self.replica.state(), &self.private.calls, all);
+        (view.desk, view.is_kept) = (self.private.desk.clone(), self.is_kept);
+        view.alarms.extend(self.private.is_catching_up.then_some(Alarm::CatchingUp));
+        self.is_view_stale = false;
+        self.view.take_if(|old| **old != view);
+        self.view.get_or_insert_with(|| view.into()).clone()
+    }
+
+    /// The notes may be those of a key that the profile had before.
+    fn outstanding(&self, key: PlayerKey) -> Option<&Application> {
+        let state = self.replica.state();
+        let own = self.notes.application.as_ref().filter(|it| it.person.key == key);
+        own.filter(|application| !state.is_closed && state.is_outstanding(application))
+    }
+
+    fn note_closing(&mut self, now: Time) {
+        // A fork can open it again.
+        let is_closed = self.replica.state().is_closed;
+        self.told_of_until = is_closed.then(|| self.told_of_until.unwrap_or(now + AFTERGLOW));
+    }
+
+    fn play(&mut self, owner: &Owner, room: &Room, tables: &mut Tables) {
+        let wish = self.outstanding(owner.key);
+        if wish != self.stance.application.as_ref().map(|signed| &signed.body) {
+            self.stance.application = wish.map(|it| owner.identity.sign(self.id(), it.clone()));
+        }
+        let is_recent = self.told_of_until.is_none_or(|until| tables.now < until);
+        match self.replica.state().entrant(owner.key).filter(|_| is_recent) {
+            Some(entrant) => {
+                self.seating.survey(entrant, &mut self.replica, tables);
+                if owner.is_always_ready {
+                    self.seating.be_ready_for_all();
+                }
+                let state = self.replica.state();
+                let is_opponent_ready = |id, game| {
+                    let seats = state.schedule.leg(id).into_iter().flat_map(|leg| leg.seats());
+                    let mut theirs =
+                        seats.filter_map(|at| room.bulletin(state.entrants[at].key(), state.id));
+                    theirs.any(|bulletin| bulletin.stance.ready.contains(&game))
+                };
+                self.seating.start_agreed(is_opponent_ready, &self.replica, tables);
+            }
+            None => self.seating.stand_down(),
+        }
+        self.stance.ready = self.seating.ready().to_vec();
+        self.stance.reports = self.seating.reports().to_vec();
+    }
+
+    fn conduct(&mut self, owner: &Owner, room: &Room, now: Time) {
+        let state = self.replica.state();
+        if state.director.key != owner.key || state.is_closed {
+            self.director = None;
+        } else if self.director.is_none() {
+            let handed = state.conduct.map(|it| Conduct { decides_alone: owner.is_bot, ..it });
+            let unknown = Conduct { decides_alone: owner.is_bot, ..Conduct::default() };
+            let conduct = self.notes.conduct.or(handed).unwrap_or(unknown);
+            self.director = Some(Director::new(owner.identity.clone(), conduct, now));
+            self.doubt(now);
+        }
+        let own = Some((owner.key, &self.stance));
+        let all = Attendance { room, event: self.id(), own, is_busy: self.seating.is_busy() };
+        self.director.iter_mut().for_each(|director| director.advance(&mut self.replica, all, now));
+        self.stance.countdown = self.director.as_ref().and_then(|director| director.countdown(now));
+        self.stance.refused = self.director.as_ref().map(Director::refused).unwrap_or_default();
+    }
+}
