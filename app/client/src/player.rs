@@ -270,7 +270,7 @@ impl Player {
             }
             Command::Archive(command) => self.archive.command(command, &self.node, now),
             Command::Ladder(command) => {
-                self.ladders.command(command);
+                self.ladders.command(command, settings.preferences.language);
                 Effects::new()
             }
             Command::Tournament(command) => {

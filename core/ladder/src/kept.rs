@@ -127,7 +127,8 @@ impl Kept {
 
     fn show(&mut self, is_inviting: bool, now: Time) -> Option<Time> {
         let (revision, fetching) = (self.ledger.revision(), self.exchange.fetching(&self.ledger));
-        let gap = if fetching.is_some() { FETCHING_VIEW_GAP } else { VIEW_GAP };
+        let was_fetching = self.view().is_some_and(|view| view.fetching.is_some());
+        let gap = if was_fetching && fetching.is_some() { FETCHING_VIEW_GAP } else { VIEW_GAP };
         let table = match &self.shown {
             Some(Shown { view, revision: shown, .. }) if *shown == revision => {
                 if (view.fetching, view.is_inviting) == (fetching, is_inviting) {

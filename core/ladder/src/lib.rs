@@ -6,6 +6,7 @@
 
 mod announcements;
 mod exchange;
+pub mod export;
 pub mod file;
 mod frame;
 mod games;

@@ -50,6 +50,19 @@ impl LadderView {
         self.names.get(&key)
     }
 
+    /// That name, with as much of its key as it takes to tell it from look-alikes on the ladder.
+    pub fn label(&self, key: PlayerKey) -> String {
+        let Some(name) = self.name_of(key) else { return format!("#{key:.4}") };
+        let twins =
+            self.names.iter().filter(|(other, twin)| **other != key && twin.looks_like(name));
+        let shared =
+            twins.map(|(other, _)| other.0.iter().zip(key.0).take_while(|(a, b)| *a == b).count());
+        match shared.max() {
+            Some(bytes) => format!("{name} #{key:.*}", (2 * bytes + 2).max(4)),
+            None => name.to_string(),
+        }
+    }
+
     /// This player's rating without and with a recent game of theirs.
     pub fn change_by(&self, game: GameId) -> Option<[i32; 2]> {
         self.changes.iter().find(|(id, _)| *id == game).map(|(_, change)| *change)

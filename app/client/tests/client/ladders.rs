@@ -7,7 +7,7 @@ use std::{
 
 use tempfile::tempdir;
 use wuzi_client::{
-    Host, LadderCommand, Options, Problem, Setting, Update, View,
+    Host, LadderCommand, Language, Options, Problem, Setting, Update, View,
     ladder::{LadderView, Membership, Refused, Score, file},
     now, stored_ladders,
 };
@@ -215,4 +215,36 @@ fn a_command_just_before_quitting_is_stored() {
     ada.client.send(LadderCommand::Create { title, plays: true, admits_bots: false });
     drop(ada);
     assert_eq!(stored_ladders(&home.path().join("ada")).0[0].title().to_string(), "last");
+}
+
+#[test]
+fn an_export_has_the_format_that_its_name_asks_for() {
+    let home = tempdir().unwrap();
+    let ([mut ada, _bo], _) = one_game(home.path());
+    let table = wait(&mut ada, |_| true);
+    let mut preferences = ada.view.settings.preferences.clone();
+    preferences.language = Language::Chinese;
+    ada.tell(Setting::Preferences(preferences));
+    let [whole, csv, html] = ["a.wuzi-ladder", "a.CSV", "a.html"].map(|name| {
+        let saved = |it| if let Update::Saved(path) = it { Some(path) } else { None };
+        fs::read(ada.ask(LadderCommand::Export(table.id, home.path().join(name)), saved)).unwrap()
+    });
+    assert_eq!(file::verify(&whole).unwrap().view(None, now()).rows, table.rows);
+    assert!(csv.starts_with("\u{feff}名次,".as_bytes()) && html.starts_with(b"<!DOCTYPE html>"));
+    ada.tell(LadderCommand::Export(table.id, home.path().join("a.pdf")));
+    ada.wait(|view| matches!(view.problems[..], [Problem::CannotSave { .. }]));
+}
+
+#[test]
+fn a_ladder_that_the_disk_refuses_is_reported_and_saved_once_it_can_be() {
+    let home = tempdir().unwrap();
+    let [mut ada] = players(home.path(), ["ada"]);
+    let in_the_way = home.path().join("ada/ladders");
+    fs::write(&in_the_way, "").unwrap();
+    let id = create(&mut ada, true, false);
+    ada.wait(|view| matches!(view.problems[..], [Problem::CannotSave { .. }]));
+    fs::remove_file(in_the_way).unwrap();
+    ada.tell(Setting::Name("Ada".parse().unwrap()));
+    ada.wait(|view| view.problems.is_empty());
+    assert_eq!(stored_ladders(&ada.view.folder).0[0].id(), id);
 }

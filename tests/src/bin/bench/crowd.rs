@@ -26,7 +26,10 @@ pub struct Member {
 
 impl Member {
     pub fn join(host: &Host, name: &str) -> Self {
-        let folder = tempfile::tempdir().unwrap();
+        Self::open(host, tempfile::tempdir().unwrap(), name)
+    }
+
+    pub fn open(host: &Host, folder: tempfile::TempDir, name: &str) -> Self {
         let profile = Profile::open(Some(folder.path()), name.parse().ok().as_ref()).unwrap();
         let (sender, views) = mpsc::channel();
         let publish = move |update| {
@@ -40,6 +43,14 @@ impl Member {
 
     pub fn wait(&mut self, wanted: impl Fn(&View) -> bool) {
         while !wanted(&self.view) {
+            (self.view, self.cpu_time) = self.views.recv_timeout(PATIENCE).unwrap();
+        }
+    }
+
+    /// Sends a command, and waits for the view that shows it taken up.
+    pub fn tell(&mut self, command: impl Into<Command>) {
+        self.client.send(command);
+        while !self.client.is_current(&self.view) {
             (self.view, self.cpu_time) = self.views.recv_timeout(PATIENCE).unwrap();
         }
     }

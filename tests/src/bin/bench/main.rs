@@ -4,6 +4,7 @@ mod crowd;
 mod drawing;
 mod floor;
 mod hall;
+mod ladder;
 mod latency;
 mod launch;
 mod live;
@@ -28,6 +29,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("hall", hall::fifty_peers),
     ("live", live::window),
     ("live-hall", live::large_hall),
+    ("ladder", ladder::newcomer),
     ("soak", || hall::soak(Venue::Hall, 1_000)),
     ("online-soak", || hall::soak(Venue::Online, 2_000)),
     ("registrations", server::registrations),

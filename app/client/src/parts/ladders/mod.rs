@@ -16,7 +16,7 @@ use wuzi_ladder::{LadderView, Own};
 use wuzi_protocol::{Company, EventId, GameId, Name, PlayerKey, Role, TableView, Time, Title};
 
 use super::{Effect, Effects, next_done};
-use crate::{Options, Summary};
+use crate::{Language, Options, Summary};
 
 /// What one peer may have waiting for the worker. More is dropped, and asked for again.
 const MAX_WAITING_BYTES: usize = 2 << 20;
@@ -89,8 +89,8 @@ impl Ladders {
         ladders
     }
 
-    pub(crate) fn command(&mut self, command: LadderCommand) {
-        self.send(Input::Command(command));
+    pub(crate) fn command(&mut self, command: LadderCommand, language: Language) {
+        self.send(Input::Command(command, language));
     }
 
     pub(crate) fn linked(&mut self, peer: PlayerKey) {

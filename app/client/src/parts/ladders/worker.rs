@@ -8,12 +8,16 @@ use std::{
 };
 
 use bytes::Bytes;
-use wuzi_ladder::{LadderView, Ladders, Own, OwnGame, Refused, file};
+use wuzi_ladder::{
+    LadderView, Ladders, Own, OwnGame, Refused,
+    export::{self, Kind},
+    file,
+};
 use wuzi_protocol::{EventId, Feed, GameId, Name, Nonce, PlayerKey, Time, Title};
 
 use super::LadderCommand;
 use crate::{
-    Summary, Update,
+    Language, Problem, Summary, Update,
     clock::now,
     net::Topic,
     parts::{Effect, Effects, frames_of, report, tell},
@@ -30,7 +34,8 @@ pub(super) enum Input {
     Open {
         sought: Option<Title>,
     },
-    Command(LadderCommand),
+    /// With the language for an export.
+    Command(LadderCommand, Language),
     Linked(PlayerKey),
     Unlinked(PlayerKey),
     Frame(PlayerKey, Bytes),
@@ -95,8 +100,8 @@ impl Worker {
                 sought.into_iter().for_each(|title| ladders.seek(title));
                 return problems.into_iter().map(Effect::Report).collect();
             }
-            Input::Command(command) => {
-                let done = self.command(command, now);
+            Input::Command(command, language) => {
+                let done = self.command(command, language, now);
                 return done.unwrap_or_else(|why| tell(Update::LadderRefused(why)));
             }
             Input::Linked(peer) => ladders.connected(peer, now),
@@ -113,7 +118,12 @@ impl Worker {
         Effects::new()
     }
 
-    fn command(&mut self, command: LadderCommand, now: Time) -> Result<Effects, Refused> {
+    fn command(
+        &mut self,
+        command: LadderCommand,
+        language: Language,
+        now: Time,
+    ) -> Result<Effects, Refused> {
         let ladders = &mut self.ladders;
         match command {
             LadderCommand::Create { title, plays, admits_bots } => {
@@ -125,7 +135,7 @@ impl Worker {
             LadderCommand::Invite(id) => ladders.invite(id, now)?,
             LadderCommand::InviteAlways(id) => ladders.invite_always(id)?,
             LadderCommand::Exclude(id, key, is_out) => ladders.exclude(id, (key, is_out), now)?,
-            LadderCommand::Export(id, path) => return self.export(id, path),
+            LadderCommand::Export(id, path) => return self.export(id, path, language),
             LadderCommand::Forget(id) => {
                 ladders.forget(id, now)?;
                 return Ok(report(self.files.remove(id)));
@@ -134,9 +144,13 @@ impl Worker {
         Ok(Effects::new())
     }
 
-    fn export(&self, id: EventId, path: PathBuf) -> Result<Effects, Refused> {
+    fn export(&self, id: EventId, path: PathBuf, language: Language) -> Result<Effects, Refused> {
         let ledger = self.ladders.ledger(id).ok_or(Refused::Unknown)?;
-        Ok(match disk::export(&path, &file::write(ledger)) {
+        let Some(kind) = path.extension().and_then(|it| Kind::of_extension(it.to_str()?)) else {
+            let reason = format!("a ladder is saved as .{}, .csv or .html", file::EXTENSION);
+            return Ok(report(Err(Problem::CannotSave { file: path, reason })));
+        };
+        Ok(match disk::export(&path, &export::write(kind, ledger, language.of_exports(), now())) {
             Ok(()) => tell(Update::Saved(path)),
             failed => report(failed),
         })

@@ -1,0 +1,10 @@
+mod counting;
+mod exports;
+mod formats;
+mod liars;
+mod limits;
+mod play;
+mod privacy;
+mod simulation;
+mod syncing;
+mod world;
