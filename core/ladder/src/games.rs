@@ -1,10 +1,9 @@
 //! A ladder's games, and the digests by which two sets of them are compared.
 
 use std::{
-    cell::OnceCell,
     collections::BTreeMap,
     ops::Bound::{Excluded, Included, Unbounded},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use serde::{Deserialize, Serialize};
@@ -115,12 +114,12 @@ mod shared_bytes {
 pub(crate) struct GameSet {
     games: BTreeMap<Short, Game>,
     bytes: usize,
-    digests: [OnceCell<Short>; BUCKETS],
+    digests: [OnceLock<Short>; BUCKETS],
 }
 
 impl Default for GameSet {
     fn default() -> Self {
-        Self { games: BTreeMap::new(), bytes: 0, digests: [const { OnceCell::new() }; BUCKETS] }
+        Self { games: BTreeMap::new(), bytes: 0, digests: [const { OnceLock::new() }; BUCKETS] }
     }
 }
 

@@ -3,13 +3,14 @@
 
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
-use wuzi_protocol::{GameId, PlayerKey, Time, log::Outcome};
+use wuzi_protocol::{GameId, Hash, PlayerKey, Time, log::Outcome};
 
 use crate::{
     LadderView, Ledger, Membership,
     exchange::{Audience, Exchange},
     frame::{Announcement, Outbox},
     games::{Mark, Precedence, short},
+    table::Table,
 };
 
 const INVITATION: Duration = Duration::from_secs(600);
@@ -37,6 +38,8 @@ pub(crate) struct Kept {
     invites_until: Time,
     /// Games that were seen in progress while both players were members.
     witnessed: BTreeSet<GameId>,
+    /// With the digest of the games that it was fitted to.
+    table: Option<(Hash, Table)>,
     shown: Option<Shown>,
 }
 
@@ -49,7 +52,15 @@ struct Shown {
 impl Kept {
     pub(crate) fn new(own: PlayerKey, ledger: Ledger) -> Self {
         let (exchange, witnessed) = (Exchange::new(own), BTreeSet::new());
-        Self { own, ledger, exchange, invites_until: Time::default(), witnessed, shown: None }
+        Self {
+            own,
+            ledger,
+            exchange,
+            invites_until: Time::default(),
+            witnessed,
+            table: None,
+            shown: None,
+        }
     }
 
     pub(crate) fn invite(&mut self, now: Time) {
@@ -129,7 +140,7 @@ impl Kept {
         let (revision, fetching) = (self.ledger.revision(), self.exchange.fetching(&self.ledger));
         let was_fetching = self.view().is_some_and(|view| view.fetching.is_some());
         let gap = if was_fetching && fetching.is_some() { FETCHING_VIEW_GAP } else { VIEW_GAP };
-        let table = match &self.shown {
+        let view = match &self.shown {
             Some(Shown { view, revision: shown, .. }) if *shown == revision => {
                 if (view.fetching, view.is_inviting) == (fetching, is_inviting) {
                     return None;
@@ -137,9 +148,14 @@ impl Kept {
                 LadderView::clone(view)
             }
             Some(shown) if now < shown.at + gap => return Some(shown.at + gap),
-            _ => self.ledger.view(Some(self.own), now),
+            _ => {
+                let (games, own) = (self.ledger.games(), Some(self.own));
+                self.table.take_if(|(digest, _)| *digest != games.digest());
+                let fit = || (games.digest(), Table::of(games, own, now));
+                self.ledger.view_with(own, &self.table.get_or_insert_with(fit).1)
+            }
         };
-        let view = LadderView { fetching, is_inviting, ..table }.into();
+        let view = LadderView { fetching, is_inviting, ..view }.into();
         self.shown = Some(Shown { view, revision, at: now });
         None
     }

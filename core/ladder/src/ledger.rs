@@ -125,11 +125,17 @@ impl Ledger {
 
     /// The ladder as that player sees it. With no player, it is as a reader of its file does.
     pub fn view(&self, own: Option<PlayerKey>, now: Time) -> LadderView {
+        self.view_with(own, &Table::of(&self.games, own, now))
+    }
+
+    pub(crate) fn view_with(&self, own: Option<PlayerKey>, table: &Table) -> LadderView {
         let (roster, charter) = (&self.roster, &self.charter.body);
         let membership = own.map_or(Membership::None, |key| self.membership(key));
         let is_shown = own.is_none_or(|key| roster.is_insider(key));
-        let Table { rows, recent, changes } =
-            if is_shown { Table::of(roster, &self.games, own, now) } else { Table::default() };
+        let (rows, recent, changes) = match is_shown {
+            true => (table.rows(roster), table.recent.clone(), table.changes.clone()),
+            false => Default::default(),
+        };
         let founder = roster.declaration(charter.founder).map(|declaration| &declaration.name);
         LadderView {
             id: self.id,

@@ -19,22 +19,31 @@ const HISTORY_POINTS: usize = 30;
 /// A game dated further ahead than this is not shown under its own date.
 const FUTURE_SECONDS: u64 = 86_400;
 
-#[derive(Default)]
+/// All that follows from the games alone. It is the costly part, and outlasts a change of roster.
 pub(crate) struct Table {
-    pub(crate) rows: Vec<LadderRow>,
+    records: BTreeMap<PlayerKey, Record>,
     pub(crate) recent: Vec<LadderGame>,
     pub(crate) changes: Vec<(GameId, [i32; 2])>,
 }
 
+#[derive(Clone, Default)]
+struct Record {
+    /// The place of their first game among all.
+    first: usize,
+    score: Score,
+    against: BTreeMap<PlayerKey, Score>,
+    history: Vec<(u64, i32)>,
+}
+
 impl Table {
     /// The time changes no rating. It only keeps a false date off the graph and the recent games.
-    pub(crate) fn of(roster: &Roster, games: &GameSet, own: Option<PlayerKey>, now: Time) -> Self {
+    pub(crate) fn of(games: &GameSet, own: Option<PlayerKey>, now: Time) -> Self {
         let mut games: Vec<&Played> = games.iter().map(|game| &game.played).collect();
         games.sort_unstable_by_key(|game| (game.date, game.id));
         let past = games.partition_point(|game| game.date <= now.0 / 1000 + FUTURE_SECONDS);
         let last_date = games[..past].last().map_or(now.0 / 1000, |game| game.date);
 
-        let records = records(&games);
+        let mut records = records(&games);
         let keys: Vec<PlayerKey> = records.keys().copied().collect();
         let number = |key: &PlayerKey| keys.partition_point(|other| other < key);
         let bouts = games.iter().map(|game| Bout {
@@ -45,17 +54,34 @@ impl Table {
         });
         let rater = Rater::new(keys.len(), bouts);
         let stages: Vec<_> = stages(games.len()).map(|count| (count, rater.after(count))).collect();
+        for (count, ratings) in &stages {
+            let date = games[count - 1].date.min(last_date);
+            for (player, record) in records.values_mut().enumerate() {
+                record.history.extend((record.first < *count).then(|| (date, ratings.of(player))));
+            }
+        }
 
+        let newest_first = || (0..past).rev().chain(past..games.len());
+        let recent = newest_first().take(RECENT_GAMES).map(|at| {
+            let Played { id, players, winner, date, .. } = *games[at];
+            let winner = winner.map(|seat| players[seat]);
+            LadderGame { id, players, winner, date: date.min(last_date) }
+        });
+        let mut changes = Vec::new();
+        if let Some((own, (_, with))) = own.zip(stages.last()) {
+            let theirs = newest_first().filter(|&at| games[at].players.contains(&own));
+            changes.extend(theirs.take(OWN_CHANGES).map(|at| {
+                (games[at].id, [&rater.without(with, at), with].map(|it| it.of(number(&own))))
+            }));
+        }
+        Self { records, recent: recent.collect(), changes }
+    }
+
+    pub(crate) fn rows(&self, roster: &Roster) -> Vec<LadderRow> {
         let rows = roster.declarations().filter(|member| member.plays()).map(|member| {
-            let record = records.get(&member.key).cloned().unwrap_or_default();
-            let since =
-                stages.iter().filter(|(count, _)| record.first.is_some_and(|at| at < *count));
-            let history: Vec<_> = since
-                .map(|(count, at)| {
-                    (games[count - 1].date.min(last_date), at.of(number(&member.key)))
-                })
-                .collect();
-            let mut against = Vec::from_iter(record.against);
+            let Record { score, against, history, .. } =
+                self.records.get(&member.key).cloned().unwrap_or_default();
+            let mut against = Vec::from_iter(against);
             against.sort_by_key(|(_, score)| Reverse(score.games()));
             LadderRow {
                 key: member.key,
@@ -64,44 +90,23 @@ impl Table {
                 rank: None,
                 rating: history.last().map_or(NEWCOMER, |(_, rating)| *rating),
                 is_provisional: against.len() < OPPONENTS_TO_BE_ESTABLISHED,
-                games: record.score.games(),
-                score: record.score,
+                games: score.games(),
+                score,
                 history,
                 against,
             }
         });
-
-        let newest_first = || (0..past).rev().chain(past..games.len());
-        let recent = newest_first().take(RECENT_GAMES).map(|at| {
-            let Played { id, players, winner, date, .. } = *games[at];
-            let winner = winner.map(|seat| players[seat]);
-            LadderGame { id, players, winner, date: date.min(last_date) }
-        });
-        let changes = own.zip(stages.last()).into_iter().flat_map(|(own, (_, with))| {
-            let (games, rater, player) = (&games, &rater, number(&own));
-            let theirs = newest_first().filter(move |&at| games[at].players.contains(&own));
-            theirs.take(OWN_CHANGES).map(move |at| {
-                (games[at].id, [rater.without(with, at).of(player), with.of(player)])
-            })
-        });
-        Self { rows: ranked(rows.collect()), recent: recent.collect(), changes: changes.collect() }
+        ranked(rows.collect())
     }
-}
-
-#[derive(Clone, Default)]
-struct Record {
-    /// The place of their first game among all.
-    first: Option<usize>,
-    score: Score,
-    against: BTreeMap<PlayerKey, Score>,
 }
 
 fn records(games: &[&Played]) -> BTreeMap<PlayerKey, Record> {
     let mut records = BTreeMap::<_, Record>::new();
     for (at, game) in games.iter().enumerate() {
         for seat in Seat::BOTH {
-            let Record { first, score, against } = records.entry(game.players[seat]).or_default();
-            first.get_or_insert(at);
+            let new = || Record { first: at, ..Record::default() };
+            let Record { score, against, .. } =
+                records.entry(game.players[seat]).or_insert_with(new);
             for score in [score, against.entry(game.players[seat.other()]).or_default()] {
                 match game.winner {
                     Some(winner) if winner == seat => score.wins += 1,
