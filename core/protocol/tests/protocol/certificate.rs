@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
 use wuzi_protocol::{
-    Identity, Signable, Signed, Terms,
+    Identity, Signed, Terms,
     encoding::{decode, encode},
     log::{
         Action, Certificate, Claim, Entry, Header, Invalid, Item, Outcome, Proposal, Statement,
@@ -21,7 +21,7 @@ use crate::{
 /// A certificate's fields, for a forger to change.
 type Parts = (
     Header,
-    [Vec<u8>; 2],
+    [Option<Vec<u8>>; 2],
     Vec<(Action, u32)>,
     Vec<Signed<Entry>>,
     Option<Signed<Entry>>,
@@ -143,9 +143,25 @@ fn moves_that_only_the_opponent_signed_over_prove_nothing() {
     script.play("a1 h9");
     script.state(Seat::Second, StatementKind::Resignation);
     let unsign = |parts: &mut Parts| {
-        let made_up = parts.3.remove(0).body;
-        parts.2.push((made_up.action, made_up.spent_ms));
+        assert_eq!((parts.2.len(), parts.3.len()), (2, 1));
         parts.5[1] = Some(resignation);
+    };
+    assert_eq!(forged(&script, unsign), Err(Invalid::Uncertified));
+}
+
+#[test]
+fn nobody_is_made_a_winner_without_a_signature_of_their_own() {
+    let mut script = Script::new(Terms { clock: "5+3".parse().unwrap(), ..Terms::default() });
+    script
+        .add(&script.sign(Seat::First, Entry { spent_ms: u32::MAX, ..script.next(Action::Flag) }));
+    assert_eq!(forged(&script, |_| {}), Ok(script.log.outcome().unwrap()));
+    assert_eq!(forged(&script, |parts| parts.1[1] = None), Err(Invalid::Uncertified));
+
+    let mut script = Script::played("h8 a1 h9");
+    script.state(Seat::Second, StatementKind::Resignation);
+    let unsign = |parts: &mut Parts| {
+        let last = parts.3.remove(0).body;
+        parts.2.push((last.action, last.spent_ms));
     };
     assert_eq!(forged(&script, unsign), Err(Invalid::Uncertified));
 }
@@ -161,7 +177,6 @@ fn a_fork_needs_two_different_entries_by_the_loser() {
     let by = |identity: &Identity| {
         forged(&script, |parts| {
             let rival = parts.4.take().unwrap().body;
-            assert_ne!(rival.hash(script.log.id()), parts.3[1].body.hash(script.log.id()));
             parts.4 = Some(identity.sign(script.log.id(), rival));
         })
     };
