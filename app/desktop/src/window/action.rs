@@ -1,15 +1,15 @@
 //! Where the player can be, and what a screen can ask of the shell.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{path::PathBuf, rc::Rc, sync::Arc};
 
 use wuzi_client::{
-    ArchiveCommand, Command, ComputerCommand, Contents, LocalCommand, OnlineCommand, Preferences,
-    Setting,
+    ArchiveCommand, Command, ComputerCommand, Contents, LadderCommand, LocalCommand, OnlineCommand,
+    Preferences, Setting, TournamentCommand,
 };
-use wuzi_protocol::{Command as NodeCommand, GameId, Name, PlayerKey};
+use wuzi_protocol::{Command as NodeCommand, EventId, GameId, Name, PlayerKey, Terms};
 use wuzi_records::{NodeId, Record};
 use wuzi_rules::Game;
-use wuzi_ui::Tone;
+use wuzi_ui::{Alternative, Tone};
 
 use super::art::Keepsake;
 
@@ -20,6 +20,9 @@ pub(super) enum Screen {
     Live,
     Local,
     Signed(GameId),
+    Events,
+    Tournament(EventId),
+    Ladder(EventId),
     Games,
     Study,
     Online,
@@ -50,6 +53,12 @@ pub(super) enum Dialog {
     Share(Arc<Keepsake>),
     Notices,
     Unfinished,
+    /// A new tournament; with terms, the one that was being planned before those were chosen.
+    Plan(Option<Terms>),
+    Form(Rc<Form>),
+    Seating(EventId),
+    /// Of that entrant.
+    Standing(EventId, usize),
     Shortcuts,
     About,
 }
@@ -62,6 +71,8 @@ pub(super) enum TermsFor {
     Online,
     TwoPlayers,
     Computer,
+    /// With the terms that it has so far.
+    Tournament(Terms),
 }
 
 /// What a file is wanted for.
@@ -75,12 +86,20 @@ pub(super) enum FileTask {
     AddEngine,
     ExportProfile,
     ImportProfile,
+    OpenEvent,
+    /// With the name to suggest.
+    ExportTournament(EventId, String),
+    ExportLadder(EventId, String),
 }
 
 #[derive(Clone)]
 pub(super) enum Action {
     Send(Command),
     Go(Screen),
+    /// Goes to an event's page once the view has it.
+    Await(EventId),
+    /// Opens the projector on that tournament, or closes it.
+    Project(Option<EventId>),
     Open(Dialog),
     Close,
     Toast(String),
@@ -111,10 +130,34 @@ actions_from! {
     OnlineCommand => Send,
     ArchiveCommand => Send,
     ComputerCommand => Send,
+    TournamentCommand => Send,
+    LadderCommand => Send,
     Setting => Send,
     Preferences => Prefer,
     Screen => Go,
     Dialog => Open,
+}
+
+/// Asks for one of a few alternatives, a line of text, or both.
+pub(super) struct Form {
+    pub(super) title: String,
+    pub(super) detail: String,
+    pub(super) alternatives: Vec<Alternative>,
+    /// The alternative that it starts with. It cannot be confirmed without one.
+    pub(super) chosen: Option<usize>,
+    /// The name of the text, if one is asked for.
+    pub(super) field: String,
+    pub(super) confirm: String,
+    pub(super) submit: Box<Submit>,
+}
+
+/// What a form's choice and text mean, or why they will not do.
+type Submit = dyn Fn(usize, &str) -> Result<Action, String>;
+
+impl From<Form> for Action {
+    fn from(form: Form) -> Self {
+        Self::Open(Dialog::Form(form.into()))
+    }
 }
 
 /// Something that the player is told or asked, with what each answer means.

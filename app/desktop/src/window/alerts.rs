@@ -2,12 +2,16 @@
 //! look elsewhere.
 
 use tr::tr;
-use wuzi_client::View;
-use wuzi_protocol::{GameId, PlayerKey};
+use wuzi_client::{View, tournament::LegId};
+use wuzi_protocol::{EventId, GameId, PlayerKey};
 use wuzi_rules::{Colour, Seat};
 
 use super::{
-    action::Screen, common::clocks::is_low, navigation::signed_game, platform::sound::Sound, words,
+    action::Screen,
+    common::{calls, clocks::is_low},
+    navigation::signed_game,
+    platform::sound::Sound,
+    words,
 };
 
 /// As much of a view as alerts depend on. They come from the difference between two of these.
@@ -15,6 +19,10 @@ use super::{
 pub(super) struct Moment {
     game: Option<Course>,
     askers: Vec<PlayerKey>,
+    /// The tournament games that wait for this player to be ready, with their opponents' names.
+    calls: Vec<(GameId, String)>,
+    /// The tournament games that wait for this player's word as director.
+    matters: Vec<(EventId, LegId)>,
     /// Network games that wait for this player.
     turns: Vec<GameId>,
     /// Each network game that is not final, and whether it stands as won by this player's claim.
@@ -76,6 +84,22 @@ impl Moment {
         Self {
             game: Course::of(view, screen),
             askers: view.hall.requests.iter().map(|(asker, _)| *asker).collect(),
+            calls: view
+                .tournaments
+                .iter()
+                .filter_map(|tournament| {
+                    let call = calls::pressing(tournament).filter(|call| !call.is_ready)?;
+                    Some((tournament.leg(call.leg)?.game, tournament.label(call.opponent)))
+                })
+                .collect(),
+            matters: view
+                .tournaments
+                .iter()
+                .flat_map(|tournament| {
+                    let matters = tournament.desk.iter().flat_map(|desk| &desk.matters);
+                    matters.map(|matter| (tournament.id, matter.leg))
+                })
+                .collect(),
             turns: games().filter(|game| game.is_my_turn()).map(|game| game.id).collect(),
             claims: open
                 .map(|game| (game.id, game.outcome.is_some_and(|end| end.winner == game.seat)))
@@ -111,6 +135,14 @@ impl Moment {
         self.askers.iter().copied().find(|asker| !earlier.askers.contains(asker))
     }
 
+    /// What a tournament has newly asked of this player.
+    fn summons_since(&self, earlier: &Self) -> Option<String> {
+        let call = self.calls.iter().find(|call| !earlier.calls.contains(call));
+        let has_new_matter = self.matters.iter().any(|matter| !earlier.matters.contains(matter));
+        call.map(|(_, opponent)| tr!("Your game against {} is ready", opponent))
+            .or_else(|| has_new_matter.then(|| tr!("A tournament game needs your decision")))
+    }
+
     pub(super) fn sound_since(&self, earlier: &Self) -> Option<Sound> {
         let of_game = self.courses(earlier).into_iter().flat_map(|(new, old)| {
             [
@@ -122,14 +154,15 @@ impl Moment {
                 new.result.filter(|_| old.result.is_none()),
             ]
         });
-        of_game.chain([self.new_asker(earlier).map(|_| Sound::Challenge)]).flatten().max()
+        let is_asked = self.new_asker(earlier).is_some() || self.summons_since(earlier).is_some();
+        of_game.chain([is_asked.then_some(Sound::Challenge)]).flatten().max()
     }
 
     pub(super) fn news_since(&self, earlier: &Self, view: &View) -> Option<String> {
         let asker = self.new_asker(earlier).and_then(|asker| view.neighbour(asker));
         let challenge =
             asker.map(|asker| tr!("{} asks for a game", view.label(asker.key, &asker.name)));
-        challenge.or_else(|| {
+        challenge.or_else(|| self.summons_since(earlier)).or_else(|| {
             let id = self.turns.iter().find(|id| !earlier.turns.contains(id))?;
             let game = &signed_game(view, *id)?.game;
             let opponent = &game.header.players[game.seat?.other()];

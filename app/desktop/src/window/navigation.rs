@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use wuzi_client::{Command, GameView, LocalCommand, View};
-use wuzi_protocol::{Command as NodeCommand, GameId, Status};
+use wuzi_protocol::{Command as NodeCommand, EventId, GameId, Status};
 
-use super::action::{Dialog, Screen};
+use super::action::{Dialog, Screen, TermsFor};
 
 #[derive(Default)]
 pub(super) struct Navigation {
@@ -22,6 +22,9 @@ pub(super) struct Navigation {
     watched: Option<GameId>,
     /// A watched game that has yet to be fetched.
     awaited: Option<GameId>,
+    /// An event that was just created or opened, and has yet to be in a view.
+    new_event: Option<EventId>,
+    projected: Option<EventId>,
     commands: Vec<Command>,
 }
 
@@ -40,6 +43,13 @@ pub(super) fn awaits_online_rematch(view: &View, table: &GameView) -> bool {
     let opponent = game.seat.map(|seat| game.header.players[seat.other()].name.as_str());
     game.header.pairing().is_some()
         && search.is_some_and(|search| search.friend.as_deref() == opponent)
+}
+
+/// The page of that event, if it is known.
+pub(super) fn event_page(view: &View, id: EventId) -> Option<Screen> {
+    let is_ladder = view.ladders.iter().any(|ladder| ladder.id == id);
+    let is_tournament = view.tournaments.iter().any(|tournament| tournament.id == id);
+    is_ladder.then_some(Screen::Ladder(id)).or(is_tournament.then_some(Screen::Tournament(id)))
 }
 
 impl Navigation {
@@ -64,6 +74,26 @@ impl Navigation {
         self.unseen
     }
 
+    pub(super) fn projected(&self) -> Option<EventId> {
+        self.projected
+    }
+
+    pub(super) fn project(&mut self, tournament: Option<EventId>) {
+        self.projected = tournament;
+    }
+
+    pub(super) fn await_event(&mut self, id: EventId, view: &View) {
+        self.new_event = Some(id);
+        self.follow_new_event(view);
+    }
+
+    fn follow_new_event(&mut self, view: &View) {
+        if let Some(page) = self.new_event.and_then(|id| event_page(view, id)) {
+            self.new_event = None;
+            self.arrive(page, view);
+        }
+    }
+
     /// Tells one opening of a dialog from the next.
     pub(super) fn opening(&self) -> Option<u32> {
         self.dialog.as_ref().map(|_| self.openings)
@@ -80,7 +110,9 @@ impl Navigation {
     }
 
     pub(super) fn close(&mut self) {
-        self.dialog = None;
+        if let Some(Dialog::Terms(TermsFor::Tournament(terms))) = self.dialog.take() {
+            self.open(Dialog::Plan(Some(terms)));
+        }
     }
 
     pub(super) fn go(&mut self, screen: Screen, view: &View) {
@@ -109,6 +141,12 @@ impl Navigation {
     pub(super) fn follow(&mut self, view: &View, is_current: bool) {
         if is_current && std::mem::take(&mut self.awaits_local) && view.local.is_some() {
             self.arrive(Screen::Local, view);
+        }
+        self.follow_new_event(view);
+        if let Screen::Tournament(id) | Screen::Ladder(id) = self.screen
+            && event_page(view, id).is_none()
+        {
+            self.arrive(Screen::Events, view);
         }
         if let Some(game) = self.game_to_present(view) {
             self.arrive(Screen::Signed(game), view);

@@ -28,7 +28,7 @@ use super::{
     alerts::Moment,
     art,
     common::adapter::{Context, Host},
-    navigation::{Navigation, is_playing},
+    navigation::Navigation,
     platform::{chooser, fonts, handover, notification, placement},
     screens::{self, Screens},
     words,
@@ -156,14 +156,16 @@ impl Shell {
         });
     }
 
-    /// During a game, it asks once.
+    /// It asks once, if quitting would hold somebody up.
     fn close(self: &Rc<Self>) -> CloseRequestResponse {
         let (view, opening) = (self.view.borrow().clone(), self.navigation.borrow().opening());
         let is_asking = opening.is_some() && opening == self.quit_question.get();
-        let Some(table) = view.tables.iter().find(|table| is_playing(table) && !is_asking) else {
+        let Some(question) = screens::quit_question(&view).filter(|_| !is_asking) else {
+            // The projector's window would keep the app running.
+            self.settle(vec![Action::Project(None)]);
             return CloseRequestResponse::HideWindow;
         };
-        self.settle(vec![Dialog::GameQuestion(table.game.id, screens::quit_question()).into()]);
+        self.settle(vec![question.into()]);
         self.quit_question.set(self.navigation.borrow().opening());
         CloseRequestResponse::KeepWindowShown
     }
@@ -178,6 +180,7 @@ impl Shell {
             screen: navigation.screen(),
             dialog: navigation.dialog().cloned(),
             unseen: navigation.unseen(),
+            projected: navigation.projected(),
             actions: RefCell::default(),
         }
     }
@@ -222,6 +225,10 @@ impl Shell {
             match action {
                 Action::Send(command) => self.client.send(command),
                 Action::Go(screen) => self.navigation.borrow_mut().go(screen, &self.view.borrow()),
+                Action::Await(id) => {
+                    self.navigation.borrow_mut().await_event(id, &self.view.borrow())
+                }
+                Action::Project(id) => self.navigation.borrow_mut().project(id),
                 Action::Open(dialog) => self.navigation.borrow_mut().open(dialog),
                 Action::Close => self.navigation.borrow_mut().close(),
                 Action::Toast(text) => self.toast(text),

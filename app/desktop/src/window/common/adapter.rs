@@ -9,7 +9,7 @@ use std::{
 
 use slint::{ComponentHandle, Global};
 use wuzi_client::{Preferences, Update, View};
-use wuzi_protocol::GameId;
+use wuzi_protocol::{EventId, GameId};
 use wuzi_ui::MainWindow;
 
 use crate::window::action::{Action, Dialog, Screen};
@@ -42,6 +42,8 @@ pub(in crate::window) struct Context {
     pub(in crate::window) dialog: Option<Dialog>,
     /// A game of the player's that ended while they were on another screen.
     pub(in crate::window) unseen: Option<GameId>,
+    /// The tournament that the projector shows.
+    pub(in crate::window) projected: Option<EventId>,
     pub(in crate::window) actions: RefCell<Vec<Action>>,
 }
 
@@ -94,6 +96,13 @@ pub(in crate::window) struct Link<A> {
 impl<A: 'static> Link<A> {
     pub(in crate::window) fn new(adapter: &Rc<RefCell<A>>, host: &Weak<dyn Host>) -> Self {
         Self { adapter: Rc::downgrade(adapter), host: host.clone() }
+    }
+
+    /// Changes the adapter itself, while it is being connected.
+    pub(in crate::window) fn set_up(&self, change: impl FnOnce(&mut A)) {
+        if let Some(adapter) = self.adapter.upgrade() {
+            change(&mut adapter.borrow_mut());
+        }
     }
 
     pub(in crate::window) fn call_with<T, R: Default, F: Fn(&mut A, &Context, T) -> R>(

@@ -1,12 +1,12 @@
 //! Players, stones, boards and prompts, as the screens take them.
 
-use slint::{Model, ModelRc};
+use slint::ModelRc;
 use wuzi_client::View;
 use wuzi_protocol::{Name, PlayerKey};
 use wuzi_rules::{Board, Colour, Point, Size};
 use wuzi_ui::{Answer, Notice, NoticeAnswer, Person, Sketch, Stone};
 
-use super::models::{nth, updated};
+use super::models::{nth, rebuilt, updated};
 use crate::window::action::Prompt;
 
 pub(in crate::window) fn stone(colour: Colour) -> Stone {
@@ -59,9 +59,7 @@ pub(in crate::window) fn notices<A>(
     old: ModelRc<Notice>,
     prompts: &[Prompt<A>],
 ) -> ModelRc<Notice> {
-    let face = |(place, prompt)| notice(old.row_data(place).unwrap_or_default(), Some(prompt));
-    let faces: Vec<_> = prompts.iter().enumerate().map(face).collect();
-    updated(old, faces)
+    rebuilt(old, prompts, |old, prompt| notice(old, Some(prompt)))
 }
 
 /// What the answer at that place means.

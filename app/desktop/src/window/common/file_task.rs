@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use tr::tr;
-use wuzi_client::{ArchiveCommand, Command, Preferences};
+use wuzi_client::{ArchiveCommand, Command, LadderCommand, Preferences, TournamentCommand};
 
 use crate::{
     export::{self, ExportError},
@@ -32,7 +32,10 @@ impl FileTask {
         match self {
             Self::OpenGame => tr!("Open or paste"),
             Self::ImportGames => tr!("Import files"),
-            Self::ExportGame(..) => tr!("Export"),
+            Self::ExportGame(..) | Self::ExportTournament(..) | Self::ExportLadder(..) => {
+                tr!("Export")
+            }
+            Self::OpenEvent => tr!("Open a tournament"),
             Self::SaveLog(_) => tr!("Save the signed log"),
             Self::SavePicture(_) => tr!("Share picture"),
             Self::AddEngine => tr!("Other engines"),
@@ -43,7 +46,10 @@ impl FileTask {
 
     pub(in crate::window) fn wanted(&self) -> Wanted {
         match self {
-            Self::OpenGame | Self::AddEngine | Self::ImportProfile => Wanted::One,
+            Self::OpenGame | Self::OpenEvent | Self::AddEngine | Self::ImportProfile => Wanted::One,
+            Self::ExportTournament(_, name) | Self::ExportLadder(_, name) => {
+                Wanted::New(name.clone())
+            }
             Self::ImportGames => Wanted::Several,
             Self::ExportGame(..) => Wanted::New("game.sgf".into()),
             Self::SaveLog(game) => Wanted::New(format!("{game:.8}.wuzi")),
@@ -60,6 +66,9 @@ impl FileTask {
             Self::ExportGame(..) => export::EXTENSIONS
                 .map(|extension| (extension.to_uppercase(), vec![extension]))
                 .into(),
+            Self::OpenEvent => {
+                vec![(tr!("Tournaments"), vec!["wuzi-event"]), (tr!("All files"), vec!["*"])]
+            }
             _ => Vec::new(),
         }
     }
@@ -101,6 +110,9 @@ impl FileTask {
                 )
                 .into()
             }
+            Self::OpenEvent => TournamentCommand::Import(file).into(),
+            Self::ExportTournament(id, _) => TournamentCommand::Export(*id, file).into(),
+            Self::ExportLadder(id, _) => LadderCommand::Export(*id, file).into(),
             Self::AddEngine => with_engine(preferences.clone(), file)?.into(),
             Self::ExportProfile => Command::ExportProfile(file).into(),
             Self::ImportProfile => Action::ImportProfile(file),

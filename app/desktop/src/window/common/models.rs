@@ -23,6 +23,17 @@ pub(in crate::window) fn updated<T: Clone + PartialEq + 'static>(
     old
 }
 
+/// The same for rows with lists in them: `face` is given the old row, whose lists it can update.
+pub(in crate::window) fn rebuilt<I, T: Clone + Default + PartialEq + 'static>(
+    old: ModelRc<T>,
+    items: impl IntoIterator<Item = I>,
+    face: impl Fn(T, I) -> T,
+) -> ModelRc<T> {
+    let row = |(place, item)| face(old.row_data(place).unwrap_or_default(), item);
+    let rows: Vec<_> = items.into_iter().enumerate().map(row).collect();
+    updated(old, rows)
+}
+
 /// The fresh rows in the places of the old, for a list under the pointer. A row that has gone
 /// stays as `gone` makes it, and new ones come last.
 pub(in crate::window) fn held<T: Clone>(

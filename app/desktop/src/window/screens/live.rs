@@ -1,19 +1,18 @@
-//! The games in progress in the hall: a few on home, and all on their own page.
+//! The games in progress in the hall: a few on home, all on their own page, and a tournament's on its.
 
 use std::time::Duration;
 
 use slint::{ComponentHandle, Model, SharedString};
 use tr::tr;
-use wuzi_client::{Command, View, now};
+use wuzi_client::View;
 use wuzi_protocol::{Command as NodeCommand, LiveGame};
-use wuzi_rules::Colour;
-use wuzi_ui::{LiveClocks, LiveRow, LiveUi, MainWindow, Sketch, Stone};
+use wuzi_ui::{LiveRow, LiveUi, MainWindow, Sketch};
 
 use crate::window::{
     action::Screen,
     common::{
         adapter::{Adapter, Context, Link},
-        clocks, faces,
+        events, faces, live,
         models::{held, updated},
     },
     words::{self, when},
@@ -61,24 +60,17 @@ fn row(view: &View, game: &LiveGame) -> LiveRow {
     }
 }
 
-fn read_clocks(game: Option<&LiveGame>) -> LiveClocks {
-    let Some(live) = game.and_then(|game| game.board.as_ref()) else {
-        return LiveClocks { black: -1, white: -1, to_move: Stone::None };
-    };
-    let [black, white] = [Colour::Black, Colour::White].map(|colour| {
-        let spent = if colour == live.to_move { now().since(live.since) } else { Duration::ZERO };
-        clocks::reading(
-            live.left.map(|left| left[usize::from(colour == Colour::White)].saturating_sub(spent)),
-        )
-    });
-    LiveClocks { black, white, to_move: faces::stone(live.to_move) }
-}
-
 impl Live {
     fn show_boards(&self, cx: &Context) {
         let (ui, view) = (cx.ui::<LiveUi>(), &*cx.view);
-        let shown =
-            view.live.iter().take(if cx.screen == Screen::Home { ON_HOME } else { usize::MAX });
+        let belongs = |game: &&LiveGame| match cx.screen {
+            Screen::Tournament(id) => {
+                events::tournament(view, id).is_some_and(|it| it.leg_of(game.id).is_some())
+            }
+            _ => true,
+        };
+        let most = if cx.screen == Screen::Home { ON_HOME } else { usize::MAX };
+        let shown = view.live.iter().filter(belongs).take(most);
         let mut rows: Vec<_> = shown.map(|game| row(view, game)).collect();
         if self.is_pointed_at {
             let gone = |old: LiveRow| match find(view, &old.id) {
@@ -93,30 +85,27 @@ impl Live {
 }
 
 impl Adapter for Live {
-    fn enter(&mut self, cx: &Context) {
+    fn enter(&mut self, _: &Context) {
         self.is_pointed_at = false;
-        cx.send(Command::FollowLive(true));
     }
 
     fn show(&mut self, cx: &Context) {
-        if cx.replaced(|view| &view.live) {
+        if cx.replaced(|view| &view.live) || cx.replaced(|view| &view.tournaments) {
             self.show_boards(cx);
         }
     }
 
-    /// All the clocks turn over together, so that they cost one frame a second.
     fn tick(&mut self, cx: &Context) -> Option<Duration> {
         let ui = cx.ui::<LiveUi>();
-        let clocks: Vec<_> =
-            ui.get_games().iter().map(|row| read_clocks(find(&cx.view, &row.id))).collect();
+        let clocks: Vec<_> = ui
+            .get_games()
+            .iter()
+            .map(|row| {
+                live::read_clocks(find(&cx.view, &row.id).and_then(|game| game.board.as_ref()))
+            })
+            .collect();
         let is_running = clocks.iter().any(|clocks| clocks.black >= 0);
         ui.set_clocks(updated(ui.get_clocks(), clocks));
-        is_running.then(|| Duration::from_millis(1001 - now().0 % 1000))
-    }
-
-    fn leave(&mut self, cx: &Context) {
-        if !matches!(cx.screen, Screen::Home | Screen::Live) {
-            cx.send(Command::FollowLive(false));
-        }
+        is_running.then(live::until_next_second)
     }
 }

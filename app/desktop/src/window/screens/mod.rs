@@ -1,12 +1,14 @@
 //! One adapter for each screen and dialog, and which of them are at work.
 
 mod dialogs;
+mod events;
 mod frame;
 mod game;
 mod games;
 mod home;
 mod live;
 mod online;
+mod projector;
 mod settings;
 mod study;
 
@@ -18,7 +20,10 @@ use std::{
 };
 
 pub(super) use dialogs::question::quit_question;
-use dialogs::{account, file, network, person, question, share, terms, unfinished};
+use dialogs::{
+    account, file, form, network, person, plan, question, seating, share, standing, terms,
+    unfinished,
+};
 use slint::ComponentHandle;
 use wuzi_client::{Contents, Update};
 use wuzi_protocol::PlayerKey;
@@ -58,6 +63,9 @@ fn screen_kind(screen: Screen) -> ScreenKind {
         Screen::Home => ScreenKind::Home,
         Screen::Live => ScreenKind::Live,
         Screen::Local | Screen::Signed(_) => ScreenKind::Game,
+        Screen::Events => ScreenKind::Events,
+        Screen::Tournament(_) => ScreenKind::Tournament,
+        Screen::Ladder(_) => ScreenKind::Ladder,
         Screen::Games => ScreenKind::Games,
         Screen::Study => ScreenKind::Study,
         Screen::Online => ScreenKind::Online,
@@ -79,6 +87,10 @@ fn dialog_kind(dialog: &Dialog) -> DialogKind {
         Dialog::Share(_) => DialogKind::Share,
         Dialog::Notices => DialogKind::Notices,
         Dialog::Unfinished => DialogKind::Unfinished,
+        Dialog::Plan(_) => DialogKind::Plan,
+        Dialog::Form(_) => DialogKind::Form,
+        Dialog::Seating(_) => DialogKind::Seating,
+        Dialog::Standing(..) => DialogKind::Standing,
         Dialog::Shortcuts => DialogKind::Shortcuts,
         Dialog::About => DialogKind::About,
     }
@@ -99,14 +111,21 @@ impl Screens {
         }
         let both = (window, host);
         let (study, settings) = (made(both, study::connect), made(both, settings::connect));
-        let adapters: [(Post, Shared); 16] = [
+        let adapters = vec![
             (Post::Everywhere, shared(made(both, frame::connect))),
+            (Post::Everywhere, shared(made(both, projector::connect))),
             (Post::Screens(&[ScreenKind::Home]), shared(made(both, home::connect))),
             (
-                Post::Screens(&[ScreenKind::Home, ScreenKind::Live]),
+                Post::Screens(&[ScreenKind::Home, ScreenKind::Live, ScreenKind::Tournament]),
                 shared(made(both, live::connect)),
             ),
             (Post::Screens(&[ScreenKind::Game]), shared(made(both, game::connect))),
+            (Post::Screens(&[ScreenKind::Events]), shared(made(both, events::list::connect))),
+            (
+                Post::Screens(&[ScreenKind::Tournament]),
+                shared(made(both, events::tournament::connect)),
+            ),
+            (Post::Screens(&[ScreenKind::Ladder]), shared(made(both, events::ladder::connect))),
             (Post::Screens(&[ScreenKind::Games]), shared(made(both, games::connect))),
             (Post::Screens(&[ScreenKind::Study]), study.clone()),
             (Post::Screens(&[ScreenKind::Online]), shared(made(both, online::connect))),
@@ -125,6 +144,10 @@ impl Screens {
             ),
             (Post::Dialogs(&[DialogKind::Share]), shared(made(both, share::connect))),
             (Post::Dialogs(&[DialogKind::Unfinished]), shared(made(both, unfinished::connect))),
+            (Post::Dialogs(&[DialogKind::Plan]), shared(made(both, plan::connect))),
+            (Post::Dialogs(&[DialogKind::Form]), shared(made(both, form::connect))),
+            (Post::Dialogs(&[DialogKind::Seating]), shared(made(both, seating::connect))),
+            (Post::Dialogs(&[DialogKind::Standing]), shared(made(both, standing::connect))),
         ];
         window.global::<BoardUi>().on_point_named(|name, cursor, lines| {
             diagram::point_named(&name, cursor, lines).unwrap_or(-1)
@@ -133,7 +156,7 @@ impl Screens {
         help.set_version(env!("CARGO_PKG_VERSION").into());
         help.set_control(if cfg!(target_os = "macos") { "⌘" } else { "Ctrl+" }.into());
         Self {
-            adapters: adapters.into(),
+            adapters,
             study,
             settings,
             key: Cell::default(),

@@ -2,12 +2,16 @@
 
 mod engine;
 mod errors;
+mod events;
+mod refusals;
 
 use std::time::Duration;
 
 use chrono::{DateTime, Datelike, Local};
 pub(super) use engine::*;
 pub(super) use errors::*;
+pub(super) use events::*;
+pub(super) use refusals::*;
 use tr::tr;
 use wuzi_client::{Colours, Interface, InterfaceKind, Language, Tally};
 use wuzi_protocol::{TableView, Terms, log::Reason};

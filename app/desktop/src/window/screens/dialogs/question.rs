@@ -2,6 +2,7 @@
 
 use slint::ComponentHandle;
 use tr::tr;
+use wuzi_client::View;
 use wuzi_ui::{MainWindow, QuestionUi, Tone};
 
 use crate::window::{
@@ -10,17 +11,35 @@ use crate::window::{
         adapter::{Adapter, Context, Link},
         faces,
     },
+    navigation::is_playing,
 };
 
 #[derive(Default)]
 pub(in crate::window::screens) struct Question;
 
-pub(in crate::window) fn quit_question() -> Prompt {
-    Prompt::new(Tone::Plain, tr!("Quit during a game?"))
-        .detail(tr!("The game resumes when you start Wuzi again, but your clock goes on and your opponent may claim the win."))
-        .answer(tr!("Quit"), Action::Quit)
-        .answer(tr!("Keep playing"), Action::Close)
-        .likely()
+/// Nothing, if quitting holds nobody up.
+pub(in crate::window) fn quit_question(view: &View) -> Option<Dialog> {
+    let ask = |title, detail, stay| {
+        let prompt = Prompt::new(Tone::Plain, title).detail(detail);
+        prompt.answer(tr!("Quit"), Action::Quit).answer(stay, Action::Close).likely()
+    };
+    if let Some(table) = view.tables.iter().find(|table| is_playing(table)) {
+        let detail = tr!(
+            "The game resumes when you start Wuzi again, but your clock goes on and your opponent may claim the win."
+        );
+        let question = ask(tr!("Quit during a game?"), detail, tr!("Keep playing"));
+        return Some(Dialog::GameQuestion(table.game.id, question));
+    }
+    let is_directing = view.tournaments.iter().any(|tournament| {
+        let is_running = !tournament.stage.is_over() && !tournament.rounds.is_empty();
+        tournament.desk.is_some() && is_running && !tournament.plan.is_league()
+    });
+    let detail = tr!(
+        "Games go on, but nobody is paired again until you are back. You could hand it over first."
+    );
+    is_directing.then(|| {
+        Dialog::Question(ask(tr!("Quit while you direct a tournament?"), detail, tr!("Stay")))
+    })
 }
 
 fn asked(cx: &Context) -> Option<&Prompt> {

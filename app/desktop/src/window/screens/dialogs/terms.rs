@@ -13,6 +13,7 @@ use crate::window::{
     common::{
         adapter::{Adapter, Context, Link},
         models::{nth, place_of, updated},
+        steps::{step, stepped},
     },
     words,
 };
@@ -53,24 +54,6 @@ pub(in crate::window::screens) fn connect(window: &MainWindow, link: &Link<Draft
     let ui = window.global::<TermsUi>();
     ui.on_changed_term(link.call_with(|draft, cx, change| _ = draft.change(cx, &change)));
     ui.on_confirmed(link.call(|draft, cx| draft.adopt(cx)));
-}
-
-/// The step that is next below or above `value`, by the sign of `by`.
-fn step(steps: &[u32], value: u32, by: i32) -> Option<u32> {
-    if by < 0 {
-        steps.iter().rfind(|&&step| step < value)
-    } else {
-        steps.iter().find(|&&step| step > value)
-    }
-    .copied()
-}
-
-fn stepped(steps: &[u32], value: u32, shown: String) -> Stepped {
-    Stepped {
-        value: shown.into(),
-        can_lessen: step(steps, value, -1).is_some(),
-        can_raise: step(steps, value, 1).is_some(),
-    }
 }
 
 fn preset_setups() -> [Setup; 3] {
@@ -124,6 +107,7 @@ impl Draft {
         cx.send(Action::Close);
         match self.purpose {
             TermsFor::Online => cx.send(Setting::OnlineTerms(terms)),
+            TermsFor::Tournament(_) => cx.send(Dialog::Plan(Some(terms))),
             TermsFor::TwoPlayers => cx.send(LocalCommand::New(terms.setup, terms.clock)),
             TermsFor::Challenges | TermsFor::Room => {
                 cx.send(Setting::Terms(terms));
@@ -150,6 +134,7 @@ impl Draft {
         let (title, confirm) = match self.purpose {
             TermsFor::Challenges => (tr!("Terms of your challenges"), tr!("Save")),
             TermsFor::Online => (tr!("Terms of your search"), tr!("Save")),
+            TermsFor::Tournament(_) => (tr!("Terms of the tournament"), tr!("Save")),
             TermsFor::Room => (tr!("Open a room"), tr!("Open the room")),
             TermsFor::Computer => (tr!("Play the computer"), tr!("Start")),
             TermsFor::TwoPlayers => (tr!("New game"), tr!("Start")),
@@ -195,7 +180,7 @@ impl Draft {
             time,
             increment,
             allows_passing: setup.passing,
-            is_for_hall: self.is_for_hall(),
+            is_for_hall: self.is_for_hall() || matches!(self.purpose, TermsFor::Tournament(_)),
             allows_takebacks: self.terms.takebacks,
             allows_spectators: !self.terms.private,
             footnote: self.footnote().into(),
@@ -213,7 +198,7 @@ impl Draft {
                     "You are paired with someone who chose the same terms. Games with a clock are rated."
                 );
             }
-            (TermsFor::TwoPlayers, _) => return String::new(),
+            (TermsFor::TwoPlayers | TermsFor::Tournament(_), _) => return String::new(),
             (TermsFor::Computer, Opponent::Level(level)) => Some(words::level_hint(*level)),
             _ if self.is_for_hall() && self.colour == 0 => Some(tr!(
                 "Lots are drawn for your first game with someone. After that you take turns."
@@ -249,6 +234,7 @@ impl Adapter for Draft {
         let terms = match purpose {
             TermsFor::Challenges | TermsFor::Room => cx.view.settings.terms,
             TermsFor::Online => cx.view.settings.online_terms,
+            TermsFor::Tournament(terms) => terms,
             TermsFor::Computer => Terms { setup: last.computer_setup, ..Terms::default() },
             TermsFor::TwoPlayers => local.map_or_else(Terms::default, |local| Terms {
                 setup: local.game().setup(),

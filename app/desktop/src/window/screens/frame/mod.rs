@@ -1,12 +1,13 @@
 //! What is there on every screen: the rail, the notices, and the client's passing words.
 
+mod event_notices;
 mod notices;
 
 use std::time::Duration;
 
 use slint::ComponentHandle;
 use tr::tr;
-use wuzi_client::Update;
+use wuzi_client::{Command, Update};
 use wuzi_protocol::Status;
 use wuzi_ui::{FrameUi, MainWindow, NoticesUi, ScreenKind};
 
@@ -24,6 +25,8 @@ pub(super) struct Frame {
     notices: Vec<Prompt>,
     /// The first of them, with a way to the rest.
     foremost: Option<Prompt>,
+    /// What the client was last told about fetching live boards.
+    follows_live: Option<bool>,
 }
 
 pub(super) fn connect(window: &MainWindow, link: &Link<Frame>) {
@@ -32,6 +35,7 @@ pub(super) fn connect(window: &MainWindow, link: &Link<Frame>) {
         cx.send(match kind {
             ScreenKind::Home | ScreenKind::Game => Screen::Home,
             ScreenKind::Live => Screen::Live,
+            ScreenKind::Events | ScreenKind::Tournament | ScreenKind::Ladder => Screen::Events,
             ScreenKind::Games => Screen::Games,
             ScreenKind::Study => Screen::Study,
             ScreenKind::Online => Screen::Online,
@@ -86,7 +90,16 @@ impl Frame {
 }
 
 impl Adapter for Frame {
+    fn enter(&mut self, _: &Context) {
+        self.follows_live = None;
+    }
+
     fn show(&mut self, cx: &Context) {
+        let shows_boards = matches!(cx.screen, Screen::Home | Screen::Live | Screen::Tournament(_))
+            || cx.projected.is_some();
+        if self.follows_live.replace(shows_boards) != Some(shows_boards) {
+            cx.send(Command::FollowLive(shows_boards));
+        }
         let (ui, view) = (cx.ui::<FrameUi>(), &*cx.view);
         if cx.changed(|view| &view.settings) || cx.replaced(|view| &view.nearby) {
             ui.set_title(format!("Wuzi – {}", view.settings.name).into());
@@ -96,6 +109,9 @@ impl Adapter for Frame {
         let mut games = view.tables.iter().map(|table| &table.game);
         ui.set_is_awaited(
             games.any(|game| game.is_my_turn() && cx.screen != Screen::Signed(game.id)),
+        );
+        ui.set_has_event_news(
+            event_notices::calls(cx).chain(event_notices::for_director(cx)).next().is_some(),
         );
         self.show_notices(cx);
     }

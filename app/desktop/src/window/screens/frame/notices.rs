@@ -8,6 +8,7 @@ use wuzi_protocol::{Command as NodeCommand, PlayerKey, Purpose, Request, Status}
 use wuzi_rules::Seat;
 use wuzi_ui::Tone;
 
+use super::event_notices;
 use crate::window::{
     action::{Dialog, Prompt, Screen},
     common::adapter::Context,
@@ -31,8 +32,10 @@ pub(super) fn all(cx: &Context) -> Vec<Prompt> {
         .filter(is_elsewhere)
         .map(|(peer, asked)| request(view, *peer, asked));
     let is_in_dialog = matches!(cx.dialog, Some(Dialog::ChangePassword | Dialog::DeleteAccount));
+    let of_events = event_notices::calls(cx)
+        .chain(event_notices::for_director(cx))
+        .chain(event_notices::alarms(cx));
     let others = [
-        game_elsewhere(view, cx.screen),
         view.hall
             .asking
             .as_ref()
@@ -47,7 +50,8 @@ pub(super) fn all(cx: &Context) -> Vec<Prompt> {
         importing(view),
         deleted(view).filter(|_| cx.screen == Screen::Games),
     ];
-    requests.chain(others.into_iter().flatten()).collect()
+    let pressing = requests.chain(game_elsewhere(view, cx.screen)).chain(of_events);
+    pressing.chain(others.into_iter().flatten()).collect()
 }
 
 fn label(view: &View, key: PlayerKey) -> String {

@@ -1,5 +1,6 @@
 //! The game screen, which is the same for every kind of game.
 
+mod homing;
 mod local;
 mod opening;
 mod scene;
@@ -8,6 +9,7 @@ mod signed_prompts;
 
 use std::time::Duration;
 
+use homing::Homing;
 use scene::{Control, Scene};
 use slint::{ComponentHandle, SharedString};
 use tr::tr;
@@ -41,6 +43,7 @@ pub(super) struct GameScreen {
     /// A forbidden point that was just chosen, whose lines are shown.
     refused: Option<Point>,
     prompts: Vec<Prompt<Control>>,
+    homing: Homing,
 }
 
 pub(super) fn connect(window: &MainWindow, link: &Link<GameScreen>) {
@@ -143,7 +146,7 @@ impl Adapter for GameScreen {
     fn show(&mut self, cx: &Context) {
         let Some(mut scene) = scene(cx) else { return };
         if self.position.as_ref() != Some(scene.game) {
-            *self = Self { position: Some(scene.game.clone()), ..Self::default() };
+            (self.position, self.aim, self.refused) = (Some(scene.game.clone()), None, None);
         }
         self.aim.take_if(|_| !scene.can_act);
         self.show_prompts(cx, &mut scene);
@@ -157,7 +160,6 @@ impl Adapter for GameScreen {
         ui.set_upper(upper);
         ui.set_lower(lower);
         ui.set_tools(wuzi_ui::Tools { has_sound: cx.preferences.sounds, ..scene.tools });
-        ui.set_result(scene.result);
         let (audience, lines) = signed::chat(cx).unwrap_or_default();
         ui.set_audience(audience.into());
         ui.set_chat(updated(ui.get_chat(), lines));
@@ -173,10 +175,16 @@ impl Adapter for GameScreen {
         cx.ui::<GameUi>().set_upper_clock(upper);
         cx.ui::<GameUi>().set_lower_clock(lower);
         self.show_prompts(cx, &mut scene);
+        let homing = self.homing.tick(cx);
+        if let Some(left) = homing {
+            scene.result.way_back =
+                tr!("Back to the standings ({})", clocks::reading(Some(left))).into();
+        }
+        cx.ui::<GameUi>().set_result(scene.result);
         let left = scene
             .running
             .and_then(|clock| clocks::time_left(scene.clocks, clock.seat, scene.running));
-        left.map(clocks::until_next_reading).into_iter().chain(scene.countdown).min()
+        left.into_iter().chain(homing).map(clocks::until_next_reading).chain(scene.countdown).min()
     }
 
     fn hear(&mut self, _: &Context, update: &Update) {

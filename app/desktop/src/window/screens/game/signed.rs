@@ -14,7 +14,7 @@ use super::{
 };
 use crate::window::{
     action::{Action, Dialog, Prompt, Screen},
-    common::{adapter::Context, chat, faces},
+    common::{adapter::Context, chat, events, faces},
     navigation::{awaits_online_rematch, is_playing, signed_game},
     words::{self, dotted, when},
 };
@@ -37,21 +37,34 @@ pub(super) fn scene<'a>(cx: &Context, table: &'a GameView) -> Scene<'a> {
         .map(|wait| RunningClock { seat: game.position.writer(), since: now().before(wait.spent) });
     let can_act = game.is_my_turn() && table.catching_up.is_none();
     let upper = game.seat.unwrap_or(Seat::Second).other();
+    let tournament = events::tournament_of(&cx.view, game.id);
+    let mut tools = game
+        .seat
+        .filter(|_| !game.is_final)
+        .map(|seat| tools(game, seat, can_act))
+        .unwrap_or_default();
+    // A game that follows a restart would not count.
+    tools.can_restart &= tournament.is_none();
+    let terms = match tournament {
+        Some((tournament, leg)) => dotted([
+            tournament.plan.title.to_string(),
+            words::leg(tournament, leg),
+            words::terms(&game.header.terms),
+        ]),
+        None if is_online(game) => words::online_terms(&game.header.terms),
+        None => words::terms(&game.header.terms),
+    };
     Scene {
         kind: GameKind::Signed,
         game: &game.position.game,
-        terms: if is_online(game) { words::online_terms } else { words::terms }(&game.header.terms),
+        terms,
         can_act,
         hint: None,
         upper,
         seats: [upper, upper.other()].map(|seat| seat_face(&cx.view, table, seat)),
         clocks: game.position.clocks,
         running: standing.or(game.clock),
-        tools: game
-            .seat
-            .filter(|_| !game.is_final)
-            .map(|seat| tools(game, seat, can_act))
-            .unwrap_or_default(),
+        tools,
         result: result(&cx.view, table).unwrap_or_default(),
         prompts: signed_prompts::all(table, can_act),
         countdown: signed_prompts::countdown(table),
@@ -118,19 +131,30 @@ fn result(view: &View, table: &GameView) -> Option<GameResult> {
     let outcome = game.outcome.filter(|_| signed_prompts::dispute(game).is_none())?;
     let opponent = game.seat.map(|seat| &game.header.players[seat.other()]);
     let opponent = opponent.map(|player| view.label(player.key, &player.name)).unwrap_or_default();
-    let rematch = rematch(view, table);
+    let is_in_tournament = events::tournament_of(view, game.id).is_some();
+    let rematch = if is_in_tournament { Rematch::None } else { rematch(view, table) };
     let news = match rematch {
         Rematch::Offered => tr!("{} asks for a rematch", opponent),
         _ => tr!("Waiting for {} to answer…", opponent),
     };
-    let [rating, change] = table
+    let on_ladder = || {
+        view.ladders
+            .iter()
+            .find_map(|ladder| Some((ladder.change_by(game.id)?, ladder.title.to_string())))
+    };
+    let [rating, change, rating_name] = table
         .rating
-        .map(|[before, after]| [after.to_string(), format!("{:+}", after.saturating_sub(before))])
+        .map(|change| (change, tr!("Your rating")))
+        .or_else(on_ladder)
+        .map(|([before, after], name)| {
+            [after.to_string(), format!("{:+}", after.saturating_sub(before)), name]
+        })
         .unwrap_or_default();
     Some(GameResult {
         title: words::verdict(game, game.seat)?.into(),
         reason: scene::reason(&game.position.game, outcome.reason).into(),
         rating: rating.into(),
+        rating_name: rating_name.into(),
         change: change.into(),
         proof: words::proof(game).into(),
         is_certified: outcome.certified && !game.awaits_ruling,
@@ -141,6 +165,7 @@ fn result(view: &View, table: &GameView) -> Option<GameResult> {
         is_online: is_online(game),
         can_search: can_search(view),
         can_review: game.is_final && !view.computer.is_off,
+        way_back: when(is_in_tournament, tr!("Back to the standings")).into(),
     })
 }
 
@@ -176,8 +201,11 @@ pub(super) fn work(cx: &Context, table: &GameView, control: Control) {
     let act = |act| Command::Act(game.id, act);
     let ask = |question| cx.send(Dialog::GameQuestion(game.id, question));
     let opponent = game.header.players[game.seat.unwrap_or(Seat::First).other()].key;
-    let way_out =
-        if game.seat.is_some() && is_online(game) { Screen::Online } else { Screen::Home };
+    let way_out = match events::tournament_of(&cx.view, game.id) {
+        Some((tournament, _)) => Screen::Tournament(tournament.id),
+        None if game.seat.is_some() && is_online(game) => Screen::Online,
+        None => Screen::Home,
+    };
     match control {
         Control::Play(action) => cx.send(act(Act::Play(action))),
         Control::Act(answer) => cx.send(act(answer)),

@@ -1,5 +1,7 @@
 //! Home: the ways to play, the people nearby, the player's own games and the hall's chat.
 
+mod event;
+
 use std::cmp::Reverse;
 
 use slint::{ComponentHandle, Model, SharedString};
@@ -17,7 +19,7 @@ use crate::window::{
         adapter::{Adapter, Context, Link},
         chat,
         entry::Entry,
-        faces,
+        events, faces,
         models::{held, updated},
         unfinished,
     },
@@ -60,6 +62,12 @@ pub(super) fn connect(window: &MainWindow, link: &Link<Home>) {
                 "Swap2: one player sets out three stones, and the other chooses a colour."
             ));
         }
+    }));
+    ui.on_followed_event(
+        link.call(|_, cx| cx.send_all(event::featured(&cx.view).unwrap_or_default().1)),
+    );
+    ui.on_chose_ladder(link.call(|_, cx| {
+        cx.view.ladders.iter().take(1).for_each(|ladder| cx.send(Screen::Ladder(ladder.id)))
     }));
     ui.on_toggled_hall(link.call(|_, cx| cx.send(Setting::Invisible(!cx.view.settings.invisible))));
     ui.on_renamed(link.call(|_, cx| {
@@ -154,7 +162,13 @@ impl Adapter for Home {
             );
             ui.set_is_swap2(terms.setup.opening == Opening::Swap2);
         }
+        let has_new_ladders = cx.replaced(|view| &view.ladders);
+        if has_new_ladders || cx.replaced(|view| &view.tournaments) {
+            ui.set_event(event::featured(view).unwrap_or_default().0);
+            ui.set_has_ladder(!view.ladders.is_empty());
+        }
         if has_new_settings
+            || has_new_ladders
             || cx.replaced(|view| &view.nearby)
             || cx.changed(|view| &view.hall.requests)
             || cx.changed(|view| &view.hall.asking)
@@ -259,10 +273,12 @@ fn player_row(view: &View, neighbour: &Neighbour) -> PlayerRow {
         when(neighbour.is_bot, tr!("Computer")),
         words::tally(neighbour.record),
     ]);
+    let rated = events::own_ladder(view).and_then(|ladder| ladder.row_of(neighbour.key));
     let mut arrangements = view.hall.asking.iter().chain(&view.hall.requests);
     PlayerRow {
         person: faces::person(view, neighbour.key, &neighbour.name),
         status: status.into(),
+        rating: rated.map(words::ladder_rating).unwrap_or_default().into(),
         presence: if neighbour.has_new_key { Presence::Doubtful } else { presence },
         approach,
         is_enabled: arrangements.all(|(peer, _)| *peer != neighbour.key),
