@@ -188,8 +188,8 @@ impl Dossier {
         if self.has_finding(proof.finding()) {
             return Ok(Taken::Nothing);
         }
-        let is_stray = self.state().schedule.place_of(proof.game).is_none();
-        if (is_stray && self.strays().count() >= MAX_STRAYS)
+        let is_stray = |proof: &&Proof| self.state().schedule.place_of(proof.game).is_none();
+        if (is_stray(&&proof) && self.unposted.values().filter(is_stray).count() >= MAX_STRAYS)
             || self.unposted_bytes() + proof.bytes().len() > MAX_UNPOSTED_BYTES
         {
             return Err(Refused::OverLimit.into());
@@ -206,7 +206,7 @@ impl Dossier {
         self.state().results.get(&game).is_some_and(|proof| proof.winner == winner)
     }
 
-    fn is_of_here(&self, header: &Header) -> bool {
+    pub(crate) fn is_of_here(&self, header: &Header) -> bool {
         self.state().schedule.place_of(header.id()).is_some() || self.may_be_stray(header)
     }
 

@@ -115,6 +115,7 @@ impl Seating {
             };
             self.held.insert(game, held);
         }
+        self.look_at_dropped(replica, tables);
         let due = own.into_iter().filter(|(id, _)| replica.scores().due.contains(id));
         (self.calls, self.reports) = Default::default();
         for (id, game) in due.take(MAX_LISTED) {
@@ -188,6 +189,22 @@ impl Seating {
         }
     }
 
+    /// A game that is no longer called for may have been played out all the same.
+    fn look_at_dropped(&mut self, replica: &mut Replica, tables: &Tables) {
+        for (running, log) in tables.still_running() {
+            if replica.dossier().is_of_here(log.header()) {
+                self.held.entry(running.game).or_insert(Held::Starting);
+            }
+        }
+        for (&game, held) in &mut self.held {
+            if let (Some(log), None) =
+                (tables.node.log(game), replica.state().schedule.leg_of(game))
+            {
+                *held = look_at(log, replica, tables);
+            }
+        }
+    }
+
     fn sign(&mut self, game: GameId, replica: &Replica, tables: &mut Tables) {
         self.retry_at = Some(tables.now + RETRY);
         // Beginning a game anew that this key has moved in would be a fork.
@@ -220,6 +237,7 @@ fn end_settled_games(replica: &Replica, tables: &mut Tables) {
 
 fn look_at(log: &Log, replica: &mut Replica, tables: &Tables) -> Held {
     if finding_of(log).is_some_and(|finding| !replica.dossier().has_finding(finding))
+        && replica.dossier().is_of_here(log.header())
         && tables.storage.has_stored_all_games()
         && let Some(proof) = Proof::of(log)
     {

@@ -21,6 +21,9 @@ use crate::{
 /// How long the hall is told of a tournament after it has closed.
 const AFTERGLOW: Duration = Duration::from_secs(10 * 60);
 
+/// Generous, since the date of the close is by the director's clock.
+const RECENT: Duration = Duration::from_secs(60 * 60);
+
 /// The player whose app this is.
 pub(crate) struct Owner {
     pub(crate) identity: Identity,
@@ -49,8 +52,10 @@ pub(crate) struct Tournament {
     notes: Notes,
     are_notes_saved: bool,
     is_kept: bool,
-    /// Nothing until it closes. One that was closed at the launch is not told of at all.
+    /// Nothing until it closes.
     told_of_until: Option<Time>,
+    /// Whether the last posting came as it was made, and was not fetched or read.
+    ends_in_news: bool,
     seating: Seating,
     director: Option<Director>,
     stance: Stance,
@@ -68,6 +73,7 @@ impl Tournament {
             are_notes_saved: true,
             is_kept: false,
             told_of_until: None,
+            ends_in_news: false,
             seating: Seating::default(),
             director: None,
             stance: Stance::default(),
@@ -78,10 +84,17 @@ impl Tournament {
     }
 
     pub(crate) fn stored(dossier: Dossier, notes: Notes, is_saved: bool) -> Self {
-        let told_of_until = dossier.state().is_closed.then(Time::default);
         let seen = Self::seen(dossier);
         let replica = if is_saved { seen.replica.saved() } else { seen.replica };
-        Self { replica, notes, is_kept: true, told_of_until, ..seen }
+        Self { replica, notes, is_kept: true, ..seen }
+    }
+
+    /// One from a file is told of again only if it is open, or has just closed.
+    pub(crate) fn found_at(self, now: Time) -> Self {
+        let state = self.replica.state();
+        let closed_at = Time(state.last_date.unwrap_or(0).saturating_mul(1000));
+        let is_old = state.is_closed && now.since(closed_at).max(closed_at.since(now)) > RECENT;
+        Self { told_of_until: is_old.then_some(now), ..self }
     }
 
     pub(crate) fn created(dossier: Dossier, conduct: Conduct, owner: &Owner, now: Time) -> Self {
@@ -161,7 +174,8 @@ impl Tournament {
     }
 
     /// Postings have come from elsewhere, which a director's copy should never have lacked.
-    pub(crate) fn doubt(&mut self, now: Time) {
+    pub(crate) fn note_postings(&mut self, are_news: bool, now: Time) {
+        self.ends_in_news = are_news;
         self.director.iter_mut().for_each(|director| director.doubt(self.replica.dossier(), now));
     }
 
@@ -294,8 +308,14 @@ impl Tournament {
             let handed = state.conduct.map(|it| Conduct { decides_alone: owner.is_bot, ..it });
             let unknown = Conduct { decides_alone: owner.is_bot, ..Conduct::default() };
             let conduct = self.notes.conduct.or(handed).unwrap_or(unknown);
-            self.director = Some(Director::new(owner.identity.clone(), conduct, now));
-            self.doubt(now);
+            let director =
+                self.director.insert(Director::new(owner.identity.clone(), conduct, now));
+            // An heir who has just been made one can have written nothing yet.
+            let dossier = self.replica.dossier();
+            let is_behind = room.bulletins(state.id).any(|(_, it)| !dossier.knows(it.holding.head));
+            if is_behind || !self.ends_in_news {
+                director.doubt(dossier, now);
+            }
         }
         let own = Some((owner.key, &self.stance));
         let all = Attendance { room, event: self.id(), own, is_busy: self.seating.is_busy() };

@@ -76,8 +76,12 @@ impl Matters {
         let due: Vec<_> = due.collect();
         let slowdown = slowdown(state, &due, all, now);
         let gap = self.looked_at.map(|at| now.since(at)).filter(|gap| *gap <= LONGEST_GAP);
-        let passed = gap.zip(slowdown).map_or(Duration::ZERO, |(gap, slowdown)| gap / slowdown);
+        // In whole milliseconds, or what is left of a wait could be too little for a deadline.
+        let millis =
+            gap.zip(slowdown).map_or(0, |(gap, slowdown)| gap.as_millis() as u32 / slowdown);
+        let passed = Duration::from_millis(millis.into());
         let (mut before, mut soonest) = (std::mem::take(&mut self.cases), None);
+        let has_forked = replica.dossier().fork().is_some();
         self.open.clear();
         for (id, leg) in due {
             let keys = leg.seats().map(|entrant| state.entrants[entrant].key());
@@ -96,6 +100,7 @@ impl Matters {
                 leg,
                 is_here: stances.map(|stance| stance.is_some()),
                 is_ready: stances.map(|it| it.is_some_and(|it| it.ready.contains(&leg.game))),
+                is_excused: has_forked && keys.into_iter().any(|key| all.is_playing(key)),
                 no_show: (!state.plan().is_league()).then_some(no_show),
                 grace: state.plan().terms.grace(),
             };
@@ -132,6 +137,8 @@ struct Scene<'a> {
     leg: &'a Leg,
     is_here: [bool; 2],
     is_ready: [bool; 2],
+    /// One of them may be finishing a game that a fork dropped.
+    is_excused: bool,
     /// Nothing in a league, where nobody is waited for.
     no_show: Option<Duration>,
     grace: Duration,
@@ -163,7 +170,9 @@ impl Case {
             self.amiss = Some((trouble.clone(), lasted));
             return ((wait <= lasted).then_some(trouble), None);
         }
-        let Some(no_show) = scene.no_show.filter(|_| self.reports == [None; 2]) else {
+        let Some(no_show) =
+            scene.no_show.filter(|_| self.reports == [None; 2] && !scene.is_excused)
+        else {
             return (None, None);
         };
         let (mut absent, mut left) = (Vec::new(), None);

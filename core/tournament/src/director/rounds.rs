@@ -4,7 +4,9 @@ use wuzi_protocol::{Hash, Time};
 use wuzi_scoring::{Format, Next, Proposal};
 
 use crate::{
-    Awaited, Conduct, Countdown, Dossier, Refused, feed::room::Attendance, journal::State,
+    Awaited, Conduct, Countdown, Dossier, Refused,
+    feed::{message::Stance, room::Attendance},
+    journal::State,
     signed::Step,
 };
 
@@ -132,7 +134,8 @@ impl Rounds {
         }
         let is_free = |&entrant: &usize| {
             let key = state.entrants[entrant].key();
-            all.stance(key).is_some_and(|it| it.application.is_none()) && !all.is_playing(key)
+            let stays = |it: &Stance| it.application.as_ref().is_none_or(|it| it.body.is_entering);
+            all.stance(key).is_some_and(stays) && !all.is_playing(key)
         };
         let free: Vec<usize> = (0..state.entrants.len()).filter(is_free).collect();
         match rematch_of_stray(dossier).or_else(|| state.sheet.pair_free(&free)) {

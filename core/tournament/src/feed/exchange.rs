@@ -139,7 +139,7 @@ impl Exchange {
             fetch.note_answer(peer, batch, reached, has_added);
         }
         if tournament.replica.dossier().head() != head {
-            tournament.doubt(now);
+            tournament.note_postings(batch == Batch::News, now);
         }
     }
 }

@@ -82,9 +82,10 @@ impl Tournaments {
     }
 
     /// Takes up a stored tournament. Unless `is_whole`, its file is written again.
-    pub fn restore(&mut self, dossier: Dossier, notes: Notes, is_whole: bool) {
+    pub fn restore(&mut self, dossier: Dossier, notes: Notes, is_whole: bool, now: Time) {
         self.held.awaited.remove(&dossier.id());
-        self.held.all.insert(dossier.id(), Tournament::stored(dossier, notes, is_whole));
+        let tournament = Tournament::stored(dossier, notes, is_whole).found_at(now);
+        self.held.all.insert(tournament.id(), tournament);
     }
 
     /// An expected file could not be read. With its notes, the tournament is fetched anew if
@@ -101,14 +102,14 @@ impl Tournaments {
     pub fn import(&mut self, dossier: Dossier, now: Time) {
         self.held.shunned.remove(&dossier.id());
         let Some(known) = self.held.all.get_mut(&dossier.id()) else {
-            return self.restore(dossier, Notes::default(), false);
+            return self.restore(dossier, Notes::default(), false, now);
         };
         let head = known.replica.dossier().head();
         // Only a limit can refuse what has been verified.
         known.replica.take_batch(|take| dossier.records().for_each(|record| _ = take(&record)));
         known.keep();
         if known.replica.dossier().head() != head {
-            known.doubt(now);
+            known.note_postings(false, now);
         }
     }
 

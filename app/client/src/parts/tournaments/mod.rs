@@ -83,7 +83,7 @@ impl Tournaments {
 
     pub(crate) fn handle(&mut self, done: Done, now: Time) -> Effects {
         let mut effects = match done {
-            Done::Loaded(loaded) => self.take_up(*loaded),
+            Done::Loaded(loaded) => self.take_up(*loaded, now),
             Done::Imported(Ok(dossier)) => {
                 self.imported.push(*dossier);
                 Effects::new()
@@ -222,10 +222,10 @@ impl Tournaments {
         }
     }
 
-    fn take_up(&mut self, Loaded { event, read, notes, problems }: Loaded) -> Effects {
+    fn take_up(&mut self, Loaded { event, read, notes, problems }: Loaded, now: Time) -> Effects {
         self.read_next();
         match read {
-            Ok((dossier, was_cut)) => self.feed.restore(dossier, notes, !was_cut),
+            Ok((dossier, was_cut)) => self.feed.restore(dossier, notes, !was_cut, now),
             // It may be whole, for a later version or on a later try.
             Err(EventFileError::Io(_) | EventFileError::File(FileError::Version(_))) => {
                 self.files.damaged.insert(event);

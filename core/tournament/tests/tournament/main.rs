@@ -1,0 +1,9 @@
+mod cheats;
+mod conduct;
+mod exchange;
+mod formats;
+mod journal;
+mod machine;
+mod script;
+mod simulation;
+mod world;
