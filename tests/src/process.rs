@@ -63,7 +63,12 @@ impl Process {
 
     /// What has been printed and not yet read.
     pub fn take_lines(&mut self) -> Vec<Value> {
-        self.lines.try_iter().map(|(line, _)| line).collect()
+        self.take_timed_lines().into_iter().map(|(line, _)| line).collect()
+    }
+
+    /// The same, each with the time that it was printed.
+    pub fn take_timed_lines(&mut self) -> Vec<(Value, Instant)> {
+        self.lines.try_iter().collect()
     }
 
     pub fn is_running(&mut self) -> bool {

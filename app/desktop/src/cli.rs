@@ -5,7 +5,7 @@ use wuzi_client::{Options, Profile};
 use wuzi_protocol::Name;
 
 use crate::{
-    commands::{bot, doctor, nearby, output::Output, profile, review, show, verify, watch},
+    commands::{bot, doctor, event, nearby, output::Output, profile, review, show, verify, watch},
     diagnostics,
 };
 
@@ -29,6 +29,9 @@ pub(crate) enum Subcommand {
     Bot(bot::Options),
     /// Follow a player's game to its end
     Watch(watch::Options),
+    /// Run, verify or export a tournament or a ladder
+    #[command(subcommand)]
+    Event(event::Action),
     /// Check the network and say what is wrong
     Doctor(doctor::Options),
     /// List your games, oldest first

@@ -239,3 +239,58 @@ fn a_profile_moves_to_another_folder_and_replaces_no_key_unasked() {
     assert_eq!(run("games", &other).len(), 0);
     assert_eq!(lines(import("--replace", &other, &file).output().unwrap())[0]["key"], key);
 }
+
+#[test]
+fn a_tournament_is_told_in_words_and_names_stay_text_in_its_exports() {
+    let folder = tempfile::tempdir().unwrap();
+    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let title = format!("<b>{port}");
+    let run = format!("event run --title {title} --format round-robin --players 2 --port {port}");
+    let director = on_loopback(&run, &folder.path().join("desk")).spawn().unwrap();
+    let bots = ["=1+1", "小明"].map(|name| {
+        let bot = format!("bot --level 1 --event {title} --name {name} --connect 127.0.0.1:{port}");
+        on_loopback(&bot, &folder.path().join(name.len().to_string())).spawn().unwrap()
+    });
+    let closed = lines(director.wait_with_output().unwrap()).pop().unwrap();
+    for bot in bots {
+        assert_eq!(
+            lines(bot.wait_with_output().unwrap()).pop().unwrap()["standings"],
+            closed["standings"]
+        );
+    }
+
+    let file = closed["file"].as_str().unwrap();
+    let shown = String::from_utf8(wuzi("event show").arg(file).output().unwrap().stdout).unwrap();
+    assert!(shown.contains("round 1: 小明 (black) against =1+1 (white): "), "{shown}");
+    for (name, expected) in
+        [("a.csv", ",'=1+1,"), ("a.html", "<h1>&lt;b&gt;"), ("a.sgf", "PB[小明]")]
+    {
+        let out = folder.path().join(name);
+        assert_eq!(
+            lines(wuzi("event export --json").arg(file).arg(&out).output().unwrap()).len(),
+            1
+        );
+        assert!(fs::read_to_string(out).unwrap().contains(expected), "{name}");
+    }
+}
+
+#[test]
+fn an_event_command_that_cannot_work_says_why() {
+    let folder = tempfile::tempdir().unwrap();
+    wuzi_client::Profile::open(Some(folder.path()), None).unwrap();
+    for (arguments, message) in [
+        ("event run --title T --format swiss", "--players"),
+        ("event run --title T --format swiss --players 65", "2..=64"),
+        ("event run --title T --format swiss --players 4 --rounds 0", "1..=20"),
+        ("event run --title T --format cup --players 4", "round-robin"),
+        ("event run --title= --format ladder", "it is empty"),
+        ("event show", "--title"),
+        ("event show missing.wuzi-event", "missing.wuzi-event"),
+        (&format!("event show {LOG}"), "does not start as a Wuzi tournament or ladder does"),
+        ("event show --title T", "no event called"),
+        ("event export --title T out.csv", "no event called"),
+        ("bot --event T --server 127.0.0.1:1 --user ada", "cannot be used with"),
+    ] {
+        check_fails(&mut on_loopback(arguments, folder.path()), message);
+    }
+}

@@ -7,16 +7,18 @@ use wuzi_client::{
 };
 use wuzi_engine::Level;
 use wuzi_protocol::{
-    Act, Command, GameId, Hash, Name, Notice, Role, Status, TableView, Terms, Time,
+    Act, Command, GameId, Hash, Name, Notice, Role, Status, TableView, Terms, Time, Title,
     log::{Proposal, Reason},
 };
-use wuzi_rules::{Opening, Rule, Seat, Setup, Size, TimeControl};
+use wuzi_rules::{Seat, Setup};
 
 use super::{
     bot_account::{self, Login},
     connection::{Connection, Wake},
+    event::entrant::{Duty, Entrant},
     follower::{Event, Follower},
     output::{Output, warn},
+    terms,
 };
 use crate::cli::PlayerArgs;
 
@@ -31,6 +33,9 @@ pub(crate) struct Options {
     /// Challenge this player, once they appear, and play nobody else
     #[arg(long, value_name = "NICKNAME")]
     challenge: Option<Name>,
+    /// Enter the tournament or ladder with this title, once it appears; exit when it is closed
+    #[arg(long, value_name = "TITLE", conflicts_with = "server")]
+    event: Option<Title>,
     /// Dial this address or invitation, without discovery
     #[arg(long, value_name = "HOST:PORT")]
     connect: Option<Destination>,
@@ -46,20 +51,8 @@ pub(crate) struct Options {
     /// Take at least this long over each move
     #[arg(long, value_name = "MS", default_value_t = 0)]
     pace: u32,
-    /// The rule to ask for: freestyle, standard, renju or caro
-    #[arg(long, value_name = "R", default_value_t)]
-    rule: Rule,
-    /// The opening to ask for: free, pro, swap2, soosyrv-8 or taraguchi-10
-    #[arg(long, value_name = "O", default_value_t)]
-    opening: Opening,
-    /// The board to ask for, from 9 to 20 lines
-    #[arg(long, value_name = "N", default_value = "15")]
-    size: Size,
-    /// The clock to ask for: MINUTES+SECONDS (5+3), SECONDS/move (30/move) or none
-    ///
-    /// [default: none, or 10+5 with --server, where only games with a clock are rated]
-    #[arg(long, value_name = "CLOCK")]
-    clock: Option<TimeControl>,
+    #[command(flatten)]
+    terms: terms::Options,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -79,6 +72,8 @@ struct Bot<'a> {
     /// The client makes the moves with it. Here it is only tried out.
     computer: ComputerPlayer,
     login: Option<Login>,
+    entrant: Option<Entrant>,
+    duty: Duty,
     finished: u32,
     ask_at: Time,
     wake_at: Option<Time>,
@@ -90,7 +85,7 @@ pub(crate) fn run(player: &PlayerArgs, options: &Options) -> anyhow::Result<()> 
         options.engine.clone().map_or(Opponent::Level(options.level), Opponent::Program),
     );
     // An engine that cannot play at all should say so before anyone sits down with it.
-    computer.try_out(options.size, options.rule).context("the engine failed")?;
+    computer.try_out(options.terms.size, options.terms.rule).context("the engine failed")?;
     let (profile, client) = player.open()?;
     let autoplay = Some(Autoplay {
         player: computer.clone(),
@@ -100,16 +95,34 @@ pub(crate) fn run(player: &PlayerArgs, options: &Options) -> anyhow::Result<()> 
         role: Role::Bot,
         without_discovery: login.is_some(),
         autoplay,
+        enters: options.event.clone(),
         ..client
     };
+    let entrant =
+        options.event.clone().map(|title| Entrant::new(title, profile.folder(), options.output));
     let connection = Connection::open(profile, client, options.connect.as_ref())?;
     let (tables, ask_at) = Default::default();
-    let mut bot =
-        Bot { options, connection, tables, computer, login, finished: 0, ask_at, wake_at: None };
+    let mut bot = Bot {
+        options,
+        connection,
+        tables,
+        computer,
+        login,
+        entrant,
+        duty: Duty::Free,
+        finished: 0,
+        ask_at,
+        wake_at: None,
+    };
     loop {
         bot.look()?;
         if options.games.is_some_and(|games| bot.finished >= games) {
             return Ok(());
+        }
+        if let Some(entrant) =
+            bot.entrant.as_ref().filter(|_| bot.duty == Duty::Done && !bot.is_busy())
+        {
+            return Ok(entrant.tell_close(&bot.connection.view)?);
         }
         match bot.connection.wait(bot.wake_at.take())? {
             Wake::Interrupted => return Ok(()),
@@ -144,6 +157,10 @@ impl Bot<'_> {
             self.wake_at = login.deadline();
         }
         let view = self.connection.view.clone();
+        if let Some(entrant) = &mut self.entrant {
+            self.duty = entrant.follow(&view)?;
+            self.wake_at = entrant.deadline();
+        }
         self.tables.retain(|id, _| view.tables.iter().any(|table| table.game.id == *id));
         for table in &view.tables {
             let game = &table.game;
@@ -201,14 +218,14 @@ impl Bot<'_> {
 
     fn find_game(&mut self, view: &View) {
         let options = self.options;
-        let is_busy = self.tables.values().any(|seated| !seated.follower.is_finished());
-        if is_busy || options.games.is_some_and(|games| self.finished >= games) {
+        if self.is_busy() || options.games.is_some_and(|games| self.finished >= games) {
             return;
         }
         let wanted = |key| {
             let name = view.neighbour(key).map(|neighbour| &neighbour.name);
             options.challenge.as_ref().is_none_or(|wanted| name.is_some_and(|name| name.is(wanted)))
         };
+        let is_free = self.duty == Duty::Free;
         if let Some(&(asker, ref request)) = view.hall.requests.first() {
             let Setup { size, rule, .. } = request.terms.setup;
             let can_play = || {
@@ -219,24 +236,18 @@ impl Bot<'_> {
                     })
                     .is_ok()
             };
-            let answer = if wanted(asker) && self.login.is_none() && can_play() {
+            let answer = if wanted(asker) && self.login.is_none() && is_free && can_play() {
                 Command::Accept
             } else {
                 Command::Decline
             };
             return self.connection.client.send(answer(asker));
         }
-        if view.hall.status != Status::Free || view.hall.asking.is_some() {
+        if !is_free || view.hall.status != Status::Free || view.hall.asking.is_some() {
             return;
         }
-        let setup = Setup {
-            rule: options.rule,
-            size: options.size,
-            opening: options.opening,
-            ..Setup::default()
-        };
         let usual = if self.login.is_some() { Terms::online() } else { Terms::default() };
-        let terms = Terms { setup, clock: options.clock.unwrap_or(usual.clock), ..usual };
+        let terms = options.terms.terms(usual);
         let is_available =
             |status: &Result<Status, _>| !matches!(status, Err(_) | Ok(Status::Playing(_)));
         let rival =
@@ -256,6 +267,10 @@ impl Bot<'_> {
             self.ask_at = now() + ASK_AGAIN;
         }
         self.wake_by(self.ask_at);
+    }
+
+    fn is_busy(&self) -> bool {
+        self.tables.values().any(|seated| !seated.follower.is_finished())
     }
 
     fn wake_by(&mut self, time: Time) {

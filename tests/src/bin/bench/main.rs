@@ -10,6 +10,7 @@ mod launch;
 mod live;
 mod records;
 mod server;
+mod tournament;
 mod usage;
 
 use std::{process::Command, time::Duration};
@@ -32,6 +33,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("ladder", ladder::newcomer),
     ("soak", || hall::soak(Venue::Hall, 1_000)),
     ("online-soak", || hall::soak(Venue::Online, 2_000)),
+    ("pairing", tournament::pairing),
+    ("tournament", tournament::swiss),
     ("registrations", server::registrations),
     ("tickets", server::tickets),
     ("relay", server::relayed_games),
