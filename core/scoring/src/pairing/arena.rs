@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::Proposal;
 use super::lots::{draw, lot};
 use super::matching::Graph;
-use super::seating::{Clash, Seating, seat};
+use super::seats::{Clash, SeatHistory, seat};
 use crate::Sheet;
 use crate::card::{Card, cards};
 
@@ -50,8 +50,8 @@ fn pair_all(
     may_repeat: bool,
 ) -> Option<Proposal> {
     let last_opponent = |entrant: usize| cards[entrant].lines.last().and_then(|line| line.opponent);
-    let seatings: Vec<Seating> =
-        players.iter().map(|&entrant| Seating::of(&cards[entrant])).collect();
+    let histories: Vec<SeatHistory> =
+        players.iter().map(|&entrant| SeatHistory::of(&cards[entrant])).collect();
     let graph = Graph::new(players.len(), |higher, lower| {
         let (one, other) = (players[higher], players[lower]);
         if !may_repeat && last_opponent(one) == Some(other) && last_opponent(other) == Some(one) {
@@ -59,7 +59,7 @@ fn pair_all(
         }
         let gap = cards[one].points().halves().abs_diff(cards[other].points().halves());
         let has_clash = sheet.regular_legs() == 1
-            && seatings[higher].clash_with(seatings[lower]) == Clash::Severe;
+            && histories[higher].clash_with(histories[lower]) == Clash::Severe;
         let meetings = cards[one].against(other).count() as u32;
         Some(
             meetings * PER_EARLIER_MEETING

@@ -2,7 +2,7 @@
 
 use super::Proposal;
 use super::lots::{draw, lot};
-use super::seating::seat;
+use super::seats::seat;
 use crate::card::cards;
 use crate::{Round, Sheet};
 

@@ -7,7 +7,7 @@ pub(crate) mod knockout;
 mod lots;
 mod matching;
 mod round_robin;
-mod seating;
+mod seats;
 mod swiss;
 
 use serde::{Deserialize, Serialize};

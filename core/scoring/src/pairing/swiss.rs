@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::lots::{draw, lot};
 use super::matching::{Graph, Pairs};
-use super::seating::{Clash, Seating, seat};
+use super::seats::{Clash, SeatHistory, seat};
 use super::{Proposal, completion};
 use crate::Sheet;
 use crate::card::{Attendance, Card, cards};
@@ -60,8 +60,8 @@ pub fn pair(sheet: &Sheet, later: usize) -> Option<Proposal> {
 /// The vertices are the places in the field, best first, and then the bye if the field is odd.
 fn graph_of(sheet: &Sheet, cards: &[Card], field: &[usize], seed: u64) -> Graph {
     let halves: Vec<u32> = field.iter().map(|&entrant| cards[entrant].points().halves()).collect();
-    let seatings: Vec<Seating> =
-        field.iter().map(|&entrant| Seating::of(&cards[entrant])).collect();
+    let histories: Vec<SeatHistory> =
+        field.iter().map(|&entrant| SeatHistory::of(&cards[entrant])).collect();
     let lowest = halves.last().copied().unwrap_or(0);
     Graph::new(field.len().next_multiple_of(2), |higher, lower| {
         let card = &cards[field[higher]];
@@ -73,7 +73,7 @@ fn graph_of(sheet: &Sheet, cards: &[Card], field: &[usize], seed: u64) -> Graph 
             return None;
         }
         let gap = (halves[higher] - halves[lower]).min(WIDEST_GAP);
-        let clash = match seatings[higher].clash_with(seatings[lower]) {
+        let clash = match histories[higher].clash_with(histories[lower]) {
             // Two legs give each player both seats.
             _ if sheet.regular_legs().is_multiple_of(2) => 0,
             Clash::None => 0,

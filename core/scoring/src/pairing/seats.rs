@@ -6,7 +6,7 @@ use crate::card::{Attendance, Card};
 
 /// How an entrant's seats have fallen in the encounters that they played.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Seating {
+pub struct SeatHistory {
     /// First seats less second seats.
     balance: i32,
     /// How many of the latest were alike: positive for the first seat.
@@ -25,10 +25,10 @@ pub enum Clash {
     Severe,
 }
 
-impl Seating {
+impl SeatHistory {
     pub fn of(card: &Card) -> Self {
         let played = card.lines.iter().filter(|line| line.attendance == Attendance::Played);
-        played.fold(Self::default(), |seating, line| seating.after(line.is_first_seat))
+        played.fold(Self::default(), |history, line| history.after(line.is_first_seat))
     }
 
     fn after(self, is_first_seat: bool) -> Self {
@@ -72,7 +72,7 @@ struct Harm {
     repeat: i32,
 }
 
-fn harm_to_both(first: Seating, second: Seating) -> Harm {
+fn harm_to_both(first: SeatHistory, second: SeatHistory) -> Harm {
     let (first, second) = (first.harm(true), second.harm(false));
     Harm {
         excess: first.excess + second.excess,
@@ -84,7 +84,7 @@ fn harm_to_both(first: Seating, second: Seating) -> Harm {
 
 /// The two in their seats. The lot decides between equal claims.
 pub fn seat([one, other]: [usize; 2], cards: &[Card], lot: u64) -> [usize; 2] {
-    match Seating::of(&cards[one]).claim_against(Seating::of(&cards[other])) {
+    match SeatHistory::of(&cards[one]).claim_against(SeatHistory::of(&cards[other])) {
         Ordering::Less => [one, other],
         Ordering::Equal if lot.is_multiple_of(2) => [one, other],
         _ => [other, one],
