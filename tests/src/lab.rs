@@ -6,7 +6,7 @@ use std::{
 
 use tempfile::TempDir;
 
-use crate::{Player, Process, program};
+use crate::{Player, Process, browser_script, program};
 
 /// A switch and the hosts plugged into it, all of them network namespaces.
 pub struct Lab {
@@ -158,6 +158,11 @@ impl Host {
 
     pub fn run(&self, arguments: &str) -> Process {
         Process::spawn(self.wuzi(arguments).arg("--json"))
+    }
+
+    /// Runs a script of `app/guests/browser`, which opens that link in Chromium.
+    pub fn browse(&self, script: &str, link: &str) -> Process {
+        Process::interactive(self.command("node").arg(browser_script(script)).arg(link))
     }
 
     /// A bot with an account under this host's name.

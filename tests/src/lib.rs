@@ -3,6 +3,7 @@
 //! interfaces.
 
 mod lab;
+mod page;
 mod player;
 mod postgres;
 mod process;
@@ -17,6 +18,7 @@ use std::{
 };
 
 pub use lab::{Host, Lab};
+pub use page::Page;
 pub use player::{Player, credentials};
 pub use postgres::Postgres;
 pub use process::Process;
@@ -40,6 +42,13 @@ pub fn program(name: &str) -> PathBuf {
     found.unwrap_or_else(|| {
         panic!("{name} is not built: run `cargo build --workspace` with this profile")
     })
+}
+
+/// One of `app/guests/browser`, for Node.js to run with a guests' link as its argument.
+pub fn browser_script(name: &str) -> PathBuf {
+    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../app/guests");
+    assert!(folder.join("node_modules").is_dir(), "run `npm ci` in app/guests");
+    folder.join(format!("browser/{name}.js"))
 }
 
 /// The first block in this language that follows `heading` in the server's manual.

@@ -1,5 +1,5 @@
 use std::{
-    io::{BufRead, BufReader},
+    io::{BufRead, BufReader, Write},
     process::{Child, Command, ExitStatus, Stdio},
     sync::mpsc::{self, Receiver},
     time::Instant,
@@ -19,8 +19,17 @@ pub struct Process {
 
 impl Process {
     pub fn spawn(command: &mut Command) -> Self {
+        Self::with_input(command, Stdio::null())
+    }
+
+    /// For one that [`Process::type_line`] writes to.
+    pub fn interactive(command: &mut Command) -> Self {
+        Self::with_input(command, Stdio::piped())
+    }
+
+    fn with_input(command: &mut Command, input: Stdio) -> Self {
         let mut child = command
-            .stdin(Stdio::null())
+            .stdin(input)
             .stdout(Stdio::piped())
             .spawn()
             .unwrap_or_else(|error| panic!("{command:?}: {error}"));
@@ -34,6 +43,10 @@ impl Process {
                 .try_for_each(|line| sender.send((parse(line), Instant::now())))
         });
         Self { child, lines, seen: Vec::new() }
+    }
+
+    pub fn type_line(&mut self, line: &str) {
+        writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
     }
 
     pub fn id(&self) -> u32 {

@@ -19,6 +19,8 @@ pub struct Options {
     pub role: Role,
     /// The nickname for this run, in place of the profile's.
     pub name: Option<Name>,
+    /// For a guest's player: the nickname of whoever runs it.
+    pub guest_of: Option<Name>,
     /// Zero takes any port that is free.
     pub port: Option<u16>,
     /// The interfaces for this run, in place of the profile's.

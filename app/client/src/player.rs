@@ -24,8 +24,8 @@ use crate::{
     net::{Interest, NetEvent, Network, Topic},
     parts::{
         Effect, Effects, NetOrder, archive::Archive, chat::Chat, computer::Computer,
-        doctor::Doctor, games::Games, hall::Hall, ladders::Ladders, live::Live, local::Local,
-        online::Online, problems::Problems, settings::Configuration, tell,
+        doctor::Doctor, games::Games, hall::Hall, hosts::Hosts, ladders::Ladders, live::Live,
+        local::Local, online::Online, problems::Problems, settings::Configuration, tell,
         tournaments::Tournaments,
     },
     profile::Home,
@@ -48,6 +48,7 @@ pub(crate) struct Player {
     configuration: Configuration,
     problems: Problems,
     hall: Hall,
+    hosts: Hosts,
     live: Live,
     chat: Chat,
     ladders: Ladders,
@@ -95,6 +96,7 @@ impl Player {
             has_sent: false,
             problems: Problems::new(problems),
             hall: Hall::new(folder, home.key(), contacts, &options),
+            hosts: Hosts::new(options.guest_of.clone()),
             live: Live::new(home.key()),
             chat: Chat::new(folder, home.key()),
             ladders,
@@ -226,8 +228,8 @@ impl Player {
         let mut effects = self.games.observe(node, &tables);
         let is_stored = self.games.is_all_stored();
         effects.extend(self.online.observe(node, &hall, &tables, is_stored, has_relay, now));
-        let tally = |opponent| self.games.tally_against(opponent);
-        effects.extend(self.hall.observe(node, &hall, &tables, network, tally, now));
+        let about = |peer| (self.games.tally_against(peer), self.hosts.of(peer));
+        effects.extend(self.hall.observe(node, &hall, &tables, network, about, now));
         let preferences = &self.configuration.view().preferences;
         self.computer.observe(node, &tables, self.local.on_board(), preferences, now);
         effects.extend(self.inform_feeds(&self.hall.view(hall).peers, &tables, now));
@@ -325,6 +327,7 @@ impl Player {
                     self.live.linked(peer, now()),
                     self.chat.linked(peer, now()),
                     self.tournaments.linked(peer, now()),
+                    self.hosts.linked(peer),
                 ];
                 return effects.into_iter().flatten().collect();
             }
@@ -335,6 +338,7 @@ impl Player {
                 self.chat.unlinked(peer, now());
                 self.ladders.unlinked(peer);
                 self.tournaments.unlinked(peer, now());
+                self.hosts.unlinked(peer);
             }
             NetEvent::Message(peer, mut message) => {
                 self.online.take_offer(peer, &mut message, &self.node);
@@ -354,6 +358,7 @@ impl Player {
                         self.ladders.hear(peer, frame);
                         Effects::new()
                     }
+                    Topic::Guest => self.hosts.hear(peer, &frame),
                 };
             }
             NetEvent::SameKey => return vec![Effect::Report(Problem::SameKey)],

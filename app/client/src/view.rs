@@ -60,6 +60,8 @@ pub struct Neighbour {
     pub key: PlayerKey,
     pub name: Name,
     pub is_bot: bool,
+    /// Whose guest they say that they are.
+    pub host: Option<Name>,
     pub status: Result<Status, Mismatch>,
     pub record: Tally,
     /// The name was first met under another key.

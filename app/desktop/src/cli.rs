@@ -5,7 +5,9 @@ use wuzi_client::{Options, Profile};
 use wuzi_protocol::Name;
 
 use crate::{
-    commands::{bot, doctor, event, nearby, output::Output, profile, review, show, verify, watch},
+    commands::{
+        bot, doctor, event, guests, nearby, output::Output, profile, review, show, verify, watch,
+    },
     diagnostics,
 };
 
@@ -32,6 +34,8 @@ pub(crate) enum Subcommand {
     /// Run, verify or export a tournament or a ladder
     #[command(subcommand)]
     Event(event::Action),
+    /// Let others play from a browser, with no window here
+    Guests(guests::Options),
     /// Check the network and say what is wrong
     Doctor(doctor::Options),
     /// List your games, oldest first

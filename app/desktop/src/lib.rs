@@ -23,6 +23,7 @@ pub fn run(report: impl FnOnce(String)) -> ExitCode {
         Some(Subcommand::Bot(options)) => commands::bot::run(&cli.player, &options),
         Some(Subcommand::Watch(options)) => commands::watch::run(&cli.player, &options),
         Some(Subcommand::Event(action)) => commands::event::run(&cli.player, &action),
+        Some(Subcommand::Guests(options)) => commands::guests::run(&cli.player, &options),
         Some(Subcommand::Doctor(options)) => commands::doctor::run(&cli.player, &options),
         Some(Subcommand::Games(output)) => commands::games::run(&cli.player, output),
         Some(Subcommand::Profile(action)) => commands::profile::run(&cli.player, &action),

@@ -5,7 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 use serde::Serialize;
 use wuzi_protocol::{Name, PlayerKey};
 
-use super::{InterfaceKind, Network, Transport, dialer::Target, discovery};
+use super::{InterfaceKind, Interfaces, Network, Transport, dialer::Target, discovery};
 use crate::{AccountClient, ApiError, ServerAddress};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -14,6 +14,23 @@ pub struct Interface {
     pub addresses: Vec<IpAddr>,
     pub kind: InterfaceKind,
     pub in_use: bool,
+}
+
+impl Interface {
+    /// Those that are up now. Those that are `chosen` are in use, or all if none is.
+    pub fn all(chosen: &[String]) -> Vec<Self> {
+        describe(&Interfaces::read(), chosen)
+    }
+}
+
+fn describe(interfaces: &Interfaces, chosen: &[String]) -> Vec<Interface> {
+    let describe = |(name, addresses): (&String, Vec<IpAddr>)| Interface {
+        kind: InterfaceKind::guess(name, &addresses),
+        in_use: chosen.is_empty() || chosen.contains(name),
+        name: name.clone(),
+        addresses,
+    };
+    interfaces.usable().map(describe).collect()
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -174,13 +191,7 @@ struct Signs {
 
 impl Network {
     pub(crate) fn interfaces(&self) -> Vec<Interface> {
-        let describe = |(name, addresses): (&String, Vec<IpAddr>)| Interface {
-            kind: InterfaceKind::guess(name, &addresses),
-            in_use: self.listeners.uses(name),
-            name: name.clone(),
-            addresses,
-        };
-        self.interfaces.usable().map(describe).collect()
+        describe(&self.interfaces, &self.listeners.chosen)
     }
 
     pub(crate) fn check_up(

@@ -70,10 +70,6 @@ impl Listeners {
         self.open.keys().any(|(_, open)| *open == transport)
     }
 
-    pub(super) fn uses(&self, interface: &str) -> bool {
-        self.chosen.is_empty() || self.chosen.iter().any(|name| name == interface)
-    }
-
     /// With only loopback chosen, nothing may leave the machine.
     pub(super) fn may_dial(&self, ip: IpAddr) -> bool {
         ip.is_loopback() || self.open.keys().any(|(own, _)| !own.is_loopback())

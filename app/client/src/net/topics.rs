@@ -22,12 +22,15 @@ use wuzi_ladder::Ladders;
 use wuzi_protocol::{HallTalk, LiveFeed};
 use wuzi_tournament::Tournaments;
 
+use crate::parts::hosts::Hosts;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Topic {
     Live,
     Chat,
     Ladder,
     Tournament,
+    Guest,
 }
 
 impl Topic {
@@ -37,6 +40,7 @@ impl Topic {
             Self::Chat => HallTalk::MAX_FRAME_BYTES,
             Self::Ladder => Ladders::MAX_FRAME_BYTES,
             Self::Tournament => Tournaments::MAX_FRAME_BYTES,
+            Self::Guest => Hosts::MAX_FRAME_BYTES,
         }
     }
 }
@@ -49,6 +53,7 @@ impl AsRef<str> for Topic {
             Self::Chat => HallTalk::PROTOCOL,
             Self::Ladder => Ladders::PROTOCOL,
             Self::Tournament => Tournaments::PROTOCOL,
+            Self::Guest => Hosts::PROTOCOL,
         }
     }
 }
@@ -65,10 +70,10 @@ pub(super) struct Accept;
 
 impl UpgradeInfo for Accept {
     type Info = Topic;
-    type InfoIter = [Topic; 4];
+    type InfoIter = [Topic; 5];
 
     fn protocol_info(&self) -> Self::InfoIter {
-        [Topic::Live, Topic::Chat, Topic::Ladder, Topic::Tournament]
+        [Topic::Live, Topic::Chat, Topic::Ladder, Topic::Tournament, Topic::Guest]
     }
 }
 

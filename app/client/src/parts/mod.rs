@@ -12,6 +12,7 @@ pub(crate) mod doctor;
 mod effect;
 pub(crate) mod games;
 pub(crate) mod hall;
+pub(crate) mod hosts;
 pub(crate) mod ladders;
 pub(crate) mod live;
 pub(crate) mod local;

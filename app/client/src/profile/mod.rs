@@ -157,6 +157,11 @@ impl Profile {
         self.home.key()
     }
 
+    /// As they are stored, without this run's flags.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
     /// The folder of the profile that was asked for, even if another process holds it.
     pub fn asked_for_folder(&self) -> &Path {
         self.home.asked_for_folder()

@@ -7,6 +7,7 @@ pub(crate) mod doctor;
 pub(crate) mod event;
 mod follower;
 pub(crate) mod games;
+pub(crate) mod guests;
 pub(crate) mod nearby;
 pub(crate) mod output;
 pub(crate) mod profile;

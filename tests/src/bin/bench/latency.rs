@@ -8,7 +8,7 @@ use std::{
 use tempfile::TempDir;
 use wuzi_client::{Client, Options, Profile, Update, View};
 use wuzi_protocol::{Act, Command, Terms};
-use wuzi_rules::{Move, Seat, Setup, Size};
+use wuzi_rules::{Move, Point, Seat, Setup, Size};
 use wuzi_tests::{PATIENCE, Process, program};
 
 use crate::{floor::Floor, report};
@@ -76,13 +76,13 @@ impl Front {
     }
 }
 
-struct Table {
-    fronts: [Front; 2],
+pub struct Table {
+    pub fronts: [Front; 2],
     _spectators: Vec<(Process, TempDir)>,
 }
 
 impl Table {
-    fn start(name: &str, spectators: usize) -> Self {
+    pub fn start(name: &str, spectators: usize) -> Self {
         let black = Front::start(name, None);
         let white = Front::start("white", Some(&black));
         let [first, second] = [&black, &white].map(|front| front.wait(|_| true).0.key);
@@ -106,19 +106,19 @@ impl Table {
         table
     }
 
-    /// Stones two points apart never make a row.
-    fn time_move(&self, turn: usize) -> Duration {
+    pub fn time_move(&self, turn: usize) -> Duration {
         let (mover, other) = (&self.fronts[turn % 2], &self.fronts[1 - turn % 2]);
         let game = mover.wait(|_| true).0.tables[0].game.id;
-        let point = Size::MAX
-            .points()
-            .filter(|at| at.column % 2 == 0 && at.row % 2 == 0)
-            .nth(turn)
-            .unwrap();
+        let point = spaced_point(turn);
         let start = Instant::now();
         mover.client.send(Command::Act(game, Act::Play(Move::Place(point))));
         other.wait(|view| view.tables[0].game.line.len() > turn).1 - start
     }
+}
+
+/// Stones two points apart never make a row.
+pub fn spaced_point(turn: usize) -> Point {
+    Size::MAX.points().filter(|at| at.column % 2 == 0 && at.row % 2 == 0).nth(turn).unwrap()
 }
 
 pub fn moves() {

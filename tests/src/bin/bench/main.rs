@@ -3,6 +3,7 @@
 mod crowd;
 mod drawing;
 mod floor;
+mod guests;
 mod hall;
 mod ladder;
 mod latency;
@@ -31,6 +32,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("live", live::window),
     ("live-hall", live::large_hall),
     ("ladder", ladder::newcomer),
+    ("guest-page", guests::page),
+    ("guests", guests::crowd),
     ("soak", || hall::soak(Venue::Hall, 1_000)),
     ("online-soak", || hall::soak(Venue::Online, 2_000)),
     ("pairing", tournament::pairing),

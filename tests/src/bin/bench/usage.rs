@@ -3,9 +3,17 @@
 use std::{fs, time::Duration};
 
 pub fn peak_megabytes(process: u32) -> f64 {
+    memory(process, "VmHWM:")
+}
+
+pub fn megabytes(process: u32) -> f64 {
+    memory(process, "VmRSS:")
+}
+
+fn memory(process: u32, label: &str) -> f64 {
     let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    peak.trim().trim_end_matches(" kB").parse::<f64>().unwrap() * 1024.0 / 1e6
+    let size = status.lines().find_map(|line| line.strip_prefix(label)).unwrap();
+    size.trim().trim_end_matches(" kB").parse::<f64>().unwrap() * 1024.0 / 1e6
 }
 
 pub fn cpu_time(process: u32) -> Duration {

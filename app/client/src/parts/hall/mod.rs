@@ -118,13 +118,14 @@ impl Hall {
         if self.save_at.is_some_and(|at| at <= now) { self.save() } else { Effects::new() }
     }
 
+    /// `about` gives the record against a player, and whose guest they are.
     pub(crate) fn observe(
         &mut self,
         node: &Node,
         hall: &HallView,
         tables: &[TableView],
         network: Option<&Network>,
-        tally: impl Fn(PlayerKey) -> Tally,
+        about: impl Fn(PlayerKey) -> (Tally, Option<Name>),
         now: Time,
     ) -> Effects {
         let is_known = |key| self.contacts.name(key).is_some();
@@ -138,7 +139,7 @@ impl Hall {
 
         let hall = self.view(hall.clone());
         self.note_contacts(&hall, tables, network, now);
-        let nearby = self.neighbours(&hall, node, network, tally);
+        let nearby = self.neighbours(&hall, node, network, about);
         if *self.nearby != nearby {
             self.nearby = nearby.into();
         }
@@ -212,7 +213,7 @@ impl Hall {
         hall: &HallView,
         node: &Node,
         network: Option<&Network>,
-        tally: impl Fn(PlayerKey) -> Tally,
+        about: impl Fn(PlayerKey) -> (Tally, Option<Name>),
     ) -> Vec<Neighbour> {
         let present =
             hall.peers.iter().map(|(key, p)| (*key, &p.name, p.is_bot, Ok(p.status.clone())));
@@ -223,13 +224,9 @@ impl Hall {
             let mismatch = if is_newer { Mismatch::WeNeedUpdate } else { Mismatch::TheyNeedUpdate };
             (key, name, false, Err(mismatch))
         });
-        let neighbours = present.chain(incompatible).map(|(key, name, is_bot, status)| Neighbour {
-            key,
-            name: name.clone(),
-            is_bot,
-            status,
-            record: tally(key),
-            has_new_key: self.contacts.has_borrowed_name(key),
+        let neighbours = present.chain(incompatible).map(|(key, name, is_bot, status)| {
+            let ((record, host), has_new_key) = (about(key), self.contacts.has_borrowed_name(key));
+            Neighbour { key, name: name.clone(), is_bot, host, status, record, has_new_key }
         });
         let mut neighbours: Vec<_> = neighbours.collect();
         neighbours.sort_by_cached_key(|neighbour| {
