@@ -99,14 +99,14 @@ impl Screen {
         self.click_within(self.find(label, Labelled::is_button, SETTLING));
     }
 
-    /// Clicks the field with this label and types into it.
+    /// Clicks the field with this label and types over what it holds.
     #[track_caller]
     pub fn fill(&self, label: &str, text: &str) {
         // There is no window manager to give the window the keyboard.
         let field = self.find(label, Labelled::is_field, SETTLING);
         self.xdotool(&["search", "--name", "Wuzi", "windowfocus", "--sync"]);
         self.click_within(field);
-        self.xdotool(&["type", text]);
+        self.xdotool(&["key", "ctrl+a", "type", text]);
     }
 
     /// Black and White click in turn, and each waits until both windows show the stone.

@@ -38,6 +38,37 @@ fn two_windows_find_each_other_and_play_a_game_by_mouse() {
 }
 
 #[test]
+#[ignore = "needs root and Xvfb"]
+fn the_projector_follows_a_tournament_to_the_podium() {
+    let mut lab = Lab::default();
+    let [ada, bo, wall] = ["ada", "bo", "wall"].map(|name| lab.host(name));
+    let [left, right, projector] = [(); 3].map(|()| Screen::default());
+    let _windows = [left.launch(&ada), right.launch(&bo), projector.launch(&wall)];
+    ["Events", "New tournament"].into_iter().for_each(|control| projector.click(control));
+    projector.fill("Title", "Cup");
+    for control in ["Knockout", "One game", "I play too", "Create"] {
+        projector.click(control);
+    }
+    [&left, &right].into_iter().for_each(|screen| screen.click("Join Cup"));
+    projector.see("ada, entered");
+    projector.see("bo, entered");
+    projector.click("Start");
+    // With no window manager, it covers the first window.
+    projector.click("Projector");
+    [&left, &right].into_iter().for_each(|screen| screen.click("I'm ready"));
+
+    let log = poll("the header", || wuzi_client::read_log(&log_file(&bo)).ok());
+    let black = log.header().players[Seat::First].name.as_str();
+    let screens = if black == "ada" { [&left, &right] } else { [&right, &left] };
+    Screen::play(screens, "h8 a1 i9 o1 j10 a15 k11 o15 l12");
+    // Only the projector has the countdown's name as a text of its own.
+    projector.see("Final standings in");
+    [&left, &right, &projector]
+        .into_iter()
+        .for_each(|screen| screen.see(&format!("Place 1: {black}")));
+}
+
+#[test]
 #[ignore = "needs root"]
 fn a_missing_desktop_library_is_named_with_its_package() {
     let mut lab = Lab::default();

@@ -18,7 +18,7 @@ pub(super) fn prompt(tournament: &TournamentView) -> Prompt {
         let own =
             tournament.standings.iter().find(|row| Some(row.entrant) == tournament.own.entrant);
         let place = own.map(|own| tr!("Your place: {}", own.rank)).unwrap_or_default();
-        let detail = dotted([place, events::bustle(tournament), words::day(tournament.date)]);
+        let detail = dotted([events::bustle(tournament), words::day(tournament.date), place]);
         return Prompt::new(Tone::Warning, words::winners(tournament)).detail(detail);
     }
     if tournament.stage == Stage::Cancelled {
