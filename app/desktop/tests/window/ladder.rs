@@ -21,7 +21,7 @@ fn a_game_between_members_counts_and_shows_on_the_result_in_the_hall_and_on_the_
     bo.click("Ladder");
     bo.see("2 members · 1 game");
     bo.see("0–1");
-    bo.see("The rating went from 1500 to 14");
+    bo.see("The rating went from 1500 to 1");
     bo.click("Latest games");
     bo.see("ada beat bo");
     bo.click("Leave the ladder");

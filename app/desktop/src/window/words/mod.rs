@@ -22,11 +22,7 @@ const CHINESE: &str = include_str!("../../../lang/zh_CN.po");
 
 /// Slint's half of this needs a window to exist already.
 pub(super) fn select(language: Language) {
-    let is_chinese = match language {
-        Language::System => sys_locale::get_locale().is_some_and(|locale| locale.starts_with("zh")),
-        Language::English => false,
-        Language::Chinese => true,
-    };
+    let is_chinese = language.is_chinese();
     let _ = slint::select_bundled_translation(if is_chinese { "zh_CN" } else { "" });
     // `from_vec_u8` ignores its bytes. `from_path` takes what is no file's name as the content.
     match is_chinese.then(|| tr::PoTranslator::from_path(CHINESE.as_ref())) {
