@@ -4,7 +4,7 @@ use std::{path::PathBuf, rc::Rc, sync::Arc};
 
 use wuzi_client::{
     ArchiveCommand, Command, ComputerCommand, Contents, LadderCommand, LocalCommand, OnlineCommand,
-    Preferences, Setting, TournamentCommand,
+    Preferences, Setting, TournamentCommand, View,
 };
 use wuzi_protocol::{Command as NodeCommand, EventId, GameId, Name, PlayerKey, Terms};
 use wuzi_records::{NodeId, Record};
@@ -151,8 +151,8 @@ pub(super) struct Form {
     pub(super) submit: Box<Submit>,
 }
 
-/// What a form's choice and text mean, or why they will not do.
-type Submit = dyn Fn(usize, &str) -> Result<Action, String>;
+/// What a form's choice and text mean as things now stand, or why they will not do.
+type Submit = dyn Fn(&View, usize, &str) -> Result<Action, String>;
 
 impl From<Form> for Action {
     fn from(form: Form) -> Self {

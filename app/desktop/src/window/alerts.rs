@@ -2,7 +2,10 @@
 //! look elsewhere.
 
 use tr::tr;
-use wuzi_client::{View, tournament::LegId};
+use wuzi_client::{
+    View,
+    tournament::{Decided, LegId, TournamentView},
+};
 use wuzi_protocol::{EventId, GameId, PlayerKey};
 use wuzi_rules::{Colour, Seat};
 
@@ -23,6 +26,8 @@ pub(super) struct Moment {
     calls: Vec<(GameId, String)>,
     /// The tournament games that wait for this player's word as director.
     matters: Vec<(EventId, LegId)>,
+    /// For each open tournament of the player's, how many decisions concern them, and the last.
+    decisions: Vec<(EventId, usize, String)>,
     /// Network games that wait for this player.
     turns: Vec<GameId>,
     /// Each network game that is not final, and whether it stands as won by this player's claim.
@@ -77,6 +82,23 @@ impl Course {
     }
 }
 
+fn own_decisions(view: &View, tournament: &TournamentView) -> Option<(EventId, usize, String)> {
+    let own = tournament.own.entrant.filter(|_| !tournament.stage.is_over())?;
+    let concerns = |what: &&Decided| match what {
+        Decided::Verdict(leg, _) => {
+            tournament.leg(*leg).is_some_and(|leg| leg.seats.contains(&own))
+        }
+        Decided::Withdrew(entrant) => *entrant == own,
+        Decided::HandedOver(heir) => heir.key == view.key,
+        _ => false,
+    };
+    let all: Vec<_> =
+        tournament.decisions.iter().map(|decision| &decision.what).filter(concerns).collect();
+    let last =
+        all.last().map(|what| tr!("The director's word: {}", words::decided(tournament, what)));
+    Some((tournament.id, all.len(), last.unwrap_or_default()))
+}
+
 impl Moment {
     pub(super) fn of(view: &View, screen: Screen) -> Self {
         let games = || view.tables.iter().map(|table| &table.game);
@@ -100,6 +122,7 @@ impl Moment {
                     matters.map(|matter| (tournament.id, matter.leg))
                 })
                 .collect(),
+            decisions: view.tournaments.iter().filter_map(|it| own_decisions(view, it)).collect(),
             turns: games().filter(|game| game.is_my_turn()).map(|game| game.id).collect(),
             claims: open
                 .map(|game| (game.id, game.outcome.is_some_and(|end| end.winner == game.seat)))
@@ -119,6 +142,12 @@ impl Moment {
             .any(|&(game, is_won)| is_won && self.claims.contains(&(game, false)))
         {
             return Some(tr!("Your opponent is back, so your claim no longer stands."));
+        }
+        let is_new = |(id, count, _): &&(EventId, usize, String)| {
+            earlier.decisions.iter().any(|(other, before, _)| other == id && before < count)
+        };
+        if let Some((.., decision)) = self.decisions.iter().find(is_new) {
+            return Some(decision.clone());
         }
         let (new, old) = self.courses(earlier)?;
         // A new game at this keyboard may be played with the other colour.

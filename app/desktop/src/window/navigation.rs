@@ -158,7 +158,11 @@ impl Navigation {
             _ => false,
         };
         if is_gone {
-            self.arrive(Screen::Home, view);
+            // A director's decision takes a tournament game off the table.
+            let tournament = view.tournaments.iter().find(|tournament| {
+                matches!(self.screen, Screen::Signed(game) if tournament.leg_of(game).is_some())
+            });
+            self.arrive(tournament.map_or(Screen::Home, |it| Screen::Tournament(it.id)), view);
         }
         for game in view.tables.iter().map(|table| &table.game) {
             let is_wanted = self.screen == Screen::Signed(game.id) || self.unseen == Some(game.id);

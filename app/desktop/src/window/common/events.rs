@@ -16,6 +16,8 @@ use super::{
 };
 use crate::window::words::{self, dotted, when};
 
+const PODIUM_PLACES: usize = 5;
+
 pub(in crate::window) fn tournament(view: &View, id: EventId) -> Option<&TournamentView> {
     view.tournaments.iter().find(|tournament| tournament.id == id).map(AsRef::as_ref)
 }
@@ -39,6 +41,11 @@ pub(in crate::window) fn own_ladder(view: &View) -> Option<&LadderView> {
 
 pub(in crate::window) fn is_member(ladder: &LadderView) -> bool {
     matches!(ladder.membership, Membership::Member | Membership::Host)
+}
+
+/// A founder who has left still hosts it.
+pub(in crate::window) fn can_join(ladder: &LadderView) -> bool {
+    matches!(ladder.membership, Membership::None | Membership::Left | Membership::Host)
 }
 
 pub(in crate::window) fn legs(tournament: &TournamentView) -> impl Iterator<Item = &LegView> {
@@ -128,9 +135,12 @@ pub(in crate::window) fn rank_rows(
     })
 }
 
-/// Nobody, until it is closed.
+/// Nobody, until it is closed. Those who share a rank stand on it all or none, unless it is the first.
 pub(in crate::window) fn podium(tournament: &TournamentView) -> impl Iterator<Item = Medallist> {
-    let best = tournament.standings.iter().take(3).filter(|_| tournament.stage == Stage::Closed);
+    let unplaced = tournament.standings.get(PODIUM_PLACES).map_or(4, |next| next.rank.clamp(2, 4));
+    let best = tournament.standings.iter().take(PODIUM_PLACES);
+    let best =
+        best.filter(move |standing| tournament.stage == Stage::Closed && standing.rank < unplaced);
     best.map(|standing| Medallist {
         person: entrant(tournament, standing.entrant),
         rank: standing.rank as i32,

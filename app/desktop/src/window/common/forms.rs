@@ -8,6 +8,7 @@ use wuzi_client::{
 use wuzi_protocol::{BadText, ChatText, Title};
 use wuzi_ui::Alternative;
 
+use super::events;
 use crate::window::{
     action::{Action, FileTask, Form},
     words::{self, dotted},
@@ -25,6 +26,11 @@ pub(in crate::window) fn reason(text: &str) -> Result<Option<ChatText>, String> 
     }
 }
 
+/// Its winner or none, once it has a result.
+fn result_of(leg: &LegView) -> Option<Option<usize>> {
+    if let LegState::Over { winner, .. } = leg.state { Some(winner) } else { None }
+}
+
 /// The director's word on one game.
 pub(in crate::window) fn verdict(tournament: &TournamentView, leg: &LegView) -> Form {
     let winners = [Some(leg.seats[0]), Some(leg.seats[1]), None];
@@ -38,7 +44,7 @@ pub(in crate::window) fn verdict(tournament: &TournamentView, leg: &LegView) -> 
     let verdicts: Vec<_> = winners.map(result).into_iter().chain(forfeits).chain(replay).collect();
     let face =
         |verdict: &Verdict| alternative(words::verdict_on_leg(tournament, *verdict), "".into());
-    let (id, place, is_over) = (tournament.id, leg.id, matches!(leg.state, LegState::Over { .. }));
+    let (id, place, seen) = (tournament.id, leg.id, (leg.game, result_of(leg)));
     Form {
         title: words::encounter(tournament, place),
         detail: dotted([
@@ -49,9 +55,16 @@ pub(in crate::window) fn verdict(tournament: &TournamentView, leg: &LegView) -> 
         chosen: None,
         field: tr!("Reason"),
         confirm: tr!("Decide"),
-        submit: Box::new(move |chosen, text| {
+        submit: Box::new(move |view, chosen, text| {
+            let now = events::tournament(view, id).and_then(|tournament| tournament.leg(place));
+            if now.is_none_or(|now| (now.game, result_of(now)) != seen) {
+                return Err(tr!(
+                    "This game's result has changed meanwhile. Cancel, and look again."
+                ));
+            }
             let (verdict, reason) = (verdicts[chosen], reason(text)?);
-            if reason.is_none() && (is_over || matches!(verdict, Verdict::Correct { .. })) {
+            if reason.is_none() && (seen.1.is_some() || matches!(verdict, Verdict::Correct { .. }))
+            {
                 return Err(tr!("A correction needs a reason."));
             }
             Ok(TournamentCommand::Direct(id, Direction::Decide(place, verdict, reason)).into())
@@ -83,7 +96,7 @@ pub(in crate::window) fn export(
         chosen: Some(0),
         field: String::new(),
         confirm: tr!("Choose where"),
-        submit: Box::new(move |chosen, _| {
+        submit: Box::new(move |_, chosen, _| {
             Ok(Action::Choose(task(format!("{stem}.{}", extensions[chosen]))))
         }),
     }

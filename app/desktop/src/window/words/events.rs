@@ -210,7 +210,7 @@ pub(in crate::window) fn alarm(tournament: &TournamentView, alarm: &Alarm) -> (S
             tr!("Your copy may be behind theirs, so nothing is decided for a moment."),
         ),
         Alarm::LogDisagrees(id) => (
-            tr!("A signed game differs from the director's decision"),
+            tr!("A signed game has another result than the one that counts"),
             dotted([encounter(tournament, *id), leg(tournament, *id)]),
         ),
     }

@@ -26,7 +26,9 @@ pub(in crate::window::screens) fn connect(window: &MainWindow, link: &Link<Filli
     ui.on_confirmed(link.call(|filling, cx| {
         let Some(Dialog::Form(form)) = &cx.dialog else { return };
         let chosen = filling.chosen.ok_or_else(|| tr!("Choose one first."));
-        match chosen.and_then(|chosen| (form.submit)(chosen, &cx.ui::<FormUi>().get_text())) {
+        match chosen
+            .and_then(|chosen| (form.submit)(&cx.view, chosen, &cx.ui::<FormUi>().get_text()))
+        {
             Ok(action) => cx.send_all(vec![Action::Close, action]),
             Err(complaint) => filling.complaint = complaint,
         }

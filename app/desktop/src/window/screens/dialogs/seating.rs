@@ -1,5 +1,7 @@
 //! Pairing a round by hand, by exchanging players in the computed one.
 
+use std::collections::BTreeSet;
+
 use slint::ComponentHandle;
 use tr::tr;
 use wuzi_client::{
@@ -52,6 +54,21 @@ fn have_met(tournament: &TournamentView, [one, other]: [usize; 2]) -> bool {
     encounters.any(|met| met.players == [one, other] || met.players == [other, one])
 }
 
+/// The chairs of the computed round, and how many boards it has.
+fn computed(tournament: &TournamentView) -> (Vec<usize>, usize) {
+    if let Some(Proposal { encounters, byes }) =
+        tournament.desk.as_ref().and_then(|desk| desk.proposal.as_ref())
+    {
+        return ([encounters.as_flattened(), byes].concat(), encounters.len());
+    }
+    // No round is left without a repeat, so the director starts from the standings.
+    let ranked = tournament.standings.iter().map(|standing| standing.entrant);
+    let chairs: Vec<_> =
+        ranked.filter(|&entrant| !tournament.entrants[entrant].is_withdrawn).collect();
+    let boards = chairs.len() / 2;
+    (chairs, boards)
+}
+
 impl Seating {
     fn direct(&self, cx: &Context, direction: Direction) {
         if let Some((id, _)) = self.round {
@@ -85,30 +102,22 @@ impl Adapter for Seating {
         let Some(Dialog::Seating(id)) = cx.dialog else { return };
         let Some(tournament) = events::tournament(&cx.view, id) else { return };
         self.round = Some((id, tournament.rounds.len()));
-        (self.chairs, self.boards) =
-            match tournament.desk.as_ref().and_then(|desk| desk.proposal.as_ref()) {
-                Some(Proposal { encounters, byes }) => {
-                    ([encounters.as_flattened(), byes].concat(), encounters.len())
-                }
-                // No round is left without a repeat, so the director starts from the standings.
-                None => {
-                    let ranked = tournament.standings.iter().map(|standing| standing.entrant);
-                    let chairs: Vec<_> = ranked
-                        .filter(|&entrant| !tournament.entrants[entrant].is_withdrawn)
-                        .collect();
-                    let boards = chairs.len() / 2;
-                    (chairs, boards)
-                }
-            };
+        (self.chairs, self.boards) = computed(tournament);
         self.direct(cx, Direction::Hold(true));
     }
 
     fn show(&mut self, cx: &Context) {
         let tournament = self.round.and_then(|(id, rounds)| {
-            events::tournament(&cx.view, id).filter(|tournament| tournament.rounds.len() == rounds)
+            events::tournament(&cx.view, id)
+                .filter(|tournament| tournament.rounds.len() == rounds && tournament.desk.is_some())
         });
         // The dialog stays until the round is there, so that a refusal loses no work.
         let Some(tournament) = tournament else { return cx.send(Action::Close) };
+        let (chairs, boards) = computed(tournament);
+        if BTreeSet::from_iter(&chairs) != BTreeSet::from_iter(&self.chairs) {
+            let complaint = tr!("Somebody has come or gone, so the round was drawn again.");
+            *self = Self { round: self.round, chairs, boards, chosen: None, complaint };
+        }
         let (ui, places) = (cx.ui::<SeatingUi>(), 0..self.chairs.len());
         ui.set_title(tr!("Pair round {} by hand", tournament.rounds.len() + 1).into());
         ui.set_chairs(updated(ui.get_chairs(), places.map(|place| self.chair(tournament, place))));

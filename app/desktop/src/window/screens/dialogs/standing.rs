@@ -32,7 +32,7 @@ pub(in crate::window::screens) fn connect(window: &MainWindow, link: &Link<Expla
             chosen: Some(0),
             field: tr!("Reason"),
             confirm: tr!("Yes, withdraw"),
-            submit: Box::new(move |_, text| {
+            submit: Box::new(move |_, _, text| {
                 let direction = Direction::Withdraw(entrant, forms::reason(text)?);
                 Ok(TournamentCommand::Direct(id, direction).into())
             }),

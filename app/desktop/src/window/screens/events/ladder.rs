@@ -1,6 +1,6 @@
 //! One ladder: its table, and the member who is chosen in it.
 
-use std::cmp::Ordering;
+use std::{cmp::Ordering, collections::BTreeMap};
 
 use slint::{ComponentHandle, Model, SharedString};
 use tr::tr;
@@ -8,7 +8,7 @@ use wuzi_client::{
     Command, LadderCommand, View,
     ladder::{LadderRow, LadderView, Membership},
 };
-use wuzi_protocol::{PlayerKey, Status};
+use wuzi_protocol::{Name, PlayerKey, Status};
 use wuzi_ui::{History, LadderUi, MainWindow, MemberFace, RankRow, ScoreRow, Tone};
 
 use crate::window::{
@@ -52,7 +52,15 @@ pub(in crate::window::screens) fn connect(window: &MainWindow, link: &Link<Ladde
     }));
     ui.on_excluded(on_ladder(|page, cx, ladder| {
         let Some(key) = page.chosen else { return };
-        cx.send(LadderCommand::Exclude(ladder.id, key, !is_excluded(ladder, key)));
+        if is_excluded(ladder, key) {
+            return cx.send(LadderCommand::Exclude(ladder.id, key, false));
+        }
+        let question = Prompt::new(Tone::Plain, tr!("Exclude {}?", name(&cx.view, ladder, key)))
+            .detail(tr!(
+                "None of their games count, and they no longer see the table. You can readmit them."
+            ))
+            .answer(tr!("Yes, exclude"), LadderCommand::Exclude(ladder.id, key, true));
+        cx.send(Dialog::Question(question.answer(tr!("Cancel"), Action::Close).likely()));
     }));
     ui.on_chose(link.call_with(|page, _, key: SharedString| {
         (page.chosen, page.is_stale) = (key.parse().ok(), true)
@@ -146,16 +154,30 @@ fn name(view: &View, ladder: &LadderView, key: PlayerKey) -> String {
     ladder.name_of(key).map(|name| view.label(key, name)).unwrap_or_default()
 }
 
+/// Those with a row, then for the founder those who have left or were excluded.
+fn listed<'a>(view: &View, ladder: &'a LadderView) -> Vec<(PlayerKey, &'a Name)> {
+    let mut listed: Vec<_> = ladder.rows.iter().map(|row| (row.key, &row.name)).collect();
+    if ladder.founder.0 == view.key {
+        let excluded = ladder.excluded.iter().map(|(key, name)| (key, name));
+        let others: BTreeMap<_, _> = ladder.names.iter().chain(excluded).collect();
+        let is_absent = |key: &PlayerKey| *key != view.key && ladder.row_of(*key).is_none();
+        listed.extend(
+            others.into_iter().filter(|(key, _)| is_absent(key)).map(|(key, name)| (*key, name)),
+        );
+    }
+    listed
+}
+
+/// Why someone has no row.
+fn absence(ladder: &LadderView, key: Option<PlayerKey>) -> String {
+    if key.is_some_and(|key| is_excluded(ladder, key)) { tr!("excluded") } else { tr!("Has left") }
+}
+
 impl LadderPage {
     fn show_table(&self, cx: &Context, ladder: &LadderView) {
         let (ui, view) = (cx.ui::<LadderUi>(), &*cx.view);
-        let listed =
-            ladder.rows.iter().map(|row| (faces::person(view, row.key, &row.name), Some(row)));
-        let is_founder = ladder.founder.0 == view.key;
-        let excluded = ladder.excluded.iter().filter(|_| is_founder);
-        let mut rows: Vec<_> = listed
-            .chain(excluded.map(|(key, name)| (faces::person(view, *key, name), None)))
-            .collect();
+        let face = |(key, name)| (faces::person(view, key, name), ladder.row_of(key));
+        let mut rows: Vec<_> = listed(view, ladder).into_iter().map(face).collect();
         if self.is_pointed_at {
             let old: Vec<_> = ui.get_rows().iter().map(|row| (row.person, None)).collect();
             rows = held(old, rows, |(person, _)| &person.key, |gone| gone);
@@ -171,7 +193,10 @@ impl LadderPage {
                 spoken: tr!("{}, rating {}", person.name, rating).into(),
                 rank: rank.map_or("–".into(), |rank| rank.to_string()).into(),
                 remark: row
-                    .map_or_else(|| tr!("excluded"), |row| when(row.is_bot, tr!("Computer")))
+                    .map_or_else(
+                        || absence(ladder, person.key.parse().ok()),
+                        |row| when(row.is_bot, tr!("Computer")),
+                    )
                     .into(),
                 figures: updated(old.figures, figures.map(SharedString::from)),
                 is_own: row.is_some_and(|row| row.key == view.key),
@@ -183,8 +208,7 @@ impl LadderPage {
 
     fn show_member(&mut self, cx: &Context, ladder: &LadderView) {
         let (ui, view) = (cx.ui::<LadderUi>(), &*cx.view);
-        let listed = ladder.rows.iter().map(|row| (row.key, &row.name));
-        let everyone = listed.chain(ladder.excluded.iter().map(|(key, name)| (*key, name)));
+        let everyone = listed(view, ladder).into_iter();
         let chosen = everyone.min_by_key(|(key, _)| (Some(*key) != self.chosen, *key != view.key));
         let Some((key, nickname)) = chosen else { return };
         self.chosen = Some(key);
@@ -195,7 +219,7 @@ impl LadderPage {
             rating: row.map(words::ladder_rating).unwrap_or_default().into(),
             detail: row
                 .map_or_else(
-                    || tr!("excluded"),
+                    || absence(ladder, Some(key)),
                     |LadderRow { score, .. }| {
                         tr!("{} won, {} drawn, {} lost", score.wins, score.draws, score.losses)
                     },
@@ -253,7 +277,7 @@ impl Adapter for LadderPage {
         ui.set_detail(
             dotted([words::ladder_size(ladder), tr!("founded by {}", ladder.founder.1)]).into(),
         );
-        ui.set_can_join(matches!(ladder.membership, Membership::None | Membership::Left));
+        ui.set_can_join(events::can_join(ladder));
         ui.set_is_member(events::is_member(ladder));
         ui.set_is_inviting(ladder.is_inviting);
         ui.set_leaving(match ladder.membership {

@@ -4,7 +4,7 @@ use slint::{ComponentHandle, SharedString};
 use tr::tr;
 use wuzi_client::{
     LadderCommand, TournamentCommand, Update, View,
-    ladder::{LadderView, Membership},
+    ladder::LadderView,
     tournament::{Stage, TournamentView},
 };
 use wuzi_ui::{EventRow, EventsUi, MainWindow, Tone};
@@ -55,7 +55,7 @@ fn new_ladder() -> Form {
         chosen: Some(0),
         field: tr!("Title"),
         confirm: tr!("Create"),
-        submit: Box::new(|_, text| {
+        submit: Box::new(|_, _, text| {
             let title = text.parse().map_err(words::bad_text)?;
             Ok(LadderCommand::Create { title, plays: true, admits_bots: false }.into())
         }),
@@ -100,7 +100,7 @@ fn ladder_row(view: &View, ladder: &LadderView) -> EventRow {
         .into(),
         badge: rating.unwrap_or_default().into(),
         tone: if is_member { Tone::Good } else { Tone::Plain },
-        can_join: matches!(ladder.membership, Membership::None | Membership::Left),
+        can_join: events::can_join(ladder),
     }
 }
 

@@ -4,7 +4,7 @@ use tr::tr;
 use wuzi_client::{
     LadderCommand, TournamentCommand, View,
     ladder::Membership,
-    tournament::{Participation, Stage},
+    tournament::{Participation, Stage, TournamentView},
 };
 use wuzi_ui::FeaturedEvent;
 
@@ -19,11 +19,13 @@ const NEW_LADDER_GAMES: usize = 20;
 
 /// With what a click on it does. A league lasts for days, so any other tournament comes first.
 pub(super) fn featured(view: &View) -> Option<(FeaturedEvent, Vec<Action>)> {
-    let open = view.tournaments.iter().filter(|tournament| !tournament.stage.is_over());
+    let is_own = |it: &TournamentView| it.desk.is_some() || it.own.entry == Participation::Entered;
+    let open = view.tournaments.iter().filter(|tournament| {
+        !tournament.stage.is_over() && (tournament.is_director_present || is_own(tournament))
+    });
     let tournament = open.min_by_key(|tournament| {
-        let is_own = tournament.desk.is_some() || tournament.own.entry == Participation::Entered;
         let is_entering = tournament.stage == Stage::Entering;
-        (tournament.plan.is_league() && !is_entering, !is_own, !is_entering)
+        (tournament.plan.is_league() && !is_entering, !is_own(tournament), !is_entering)
     });
     let Some(tournament) = tournament else { return ladder_to_join(view) };
     let can_join = tournament.own.can_enter

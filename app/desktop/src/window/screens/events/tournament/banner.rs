@@ -26,7 +26,13 @@ pub(super) fn prompt(tournament: &TournamentView) -> Prompt {
             .detail(tr!("The director ended it before the first round."));
     }
     if let Some(call) = calls::pressing(tournament) {
-        return calls::prompt(tournament, call);
+        let prompt = calls::prompt(tournament, call);
+        let has_choice = tournament.own.calls.len() > 1 && !call.is_ready;
+        return if has_choice {
+            prompt.answer(tr!("Another opponent"), league_games(tournament))
+        } else {
+            prompt
+        };
     }
     let mut prompt = Prompt::new(Tone::Warning, words::stage(tournament))
         .detail(dotted([events::bustle(tournament), situation(tournament)]));
@@ -67,10 +73,12 @@ fn situation(tournament: &TournamentView) -> String {
         (Some(desk), ..) if desk.is_stuck => {
             tr!("Any further round repeats a pairing: pair it by hand, or end now.")
         }
-        (None, ..) if !tournament.is_director_present => {
-            tr!("{} is away. Games go on, and the next round waits.", director)
-        }
         (.., Participation::Applied) => tr!("Waiting for {} to admit you…", director),
+        (None, stage, _) if !tournament.is_director_present => match stage {
+            Stage::Entering => tr!("{} is away", director),
+            _ if tournament.plan.is_league() => String::new(),
+            _ => tr!("{} is away. Games go on, but nobody new is paired.", director),
+        },
         (.., Participation::Refused) => tr!("{} has not admitted you.", director),
         (.., Participation::Withdrawn) => tr!("You are not being paired."),
         (_, Stage::Entering, Participation::Entered) => {
@@ -103,7 +111,7 @@ fn league_games(tournament: &TournamentView) -> Form {
         chosen: Some(0),
         field: String::new(),
         confirm: tr!("I'm ready"),
-        submit: Box::new(move |chosen, _| {
+        submit: Box::new(move |_, chosen, _| {
             Ok(TournamentCommand::Ready(id, calls[chosen].leg, true).into())
         }),
     }

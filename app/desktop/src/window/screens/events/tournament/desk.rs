@@ -55,7 +55,7 @@ pub(super) fn action(view: &View, tournament: &TournamentView, tool: DeskTool) -
                 chosen: None,
                 field: String::new(),
                 confirm: tr!("Yes, hand over"),
-                submit: Box::new(move |chosen, _| Ok(direct(Direction::HandOver(keys[chosen])))),
+                submit: Box::new(move |_, chosen, _| Ok(direct(Direction::HandOver(keys[chosen])))),
             }
             .into()
         }

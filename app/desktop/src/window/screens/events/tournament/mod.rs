@@ -108,9 +108,14 @@ fn on_screen(cx: &Context) -> Option<&TournamentView> {
     events::tournament(&cx.view, id)
 }
 
+fn has_no_part(tournament: &TournamentView) -> bool {
+    let is_in = matches!(tournament.own.entry, Participation::Entered | Participation::Applied);
+    tournament.stage.is_over() || (!is_in && tournament.desk.is_none())
+}
+
 fn leaving_label(tournament: &TournamentView) -> String {
     match tournament.own.entry {
-        _ if tournament.stage.is_over() => when(tournament.is_kept, tr!("Delete")),
+        _ if has_no_part(tournament) => when(tournament.is_kept, tr!("Delete")),
         Participation::Entered if tournament.plan.is_arena() => tr!("Take a break"),
         Participation::Entered | Participation::Applied => tr!("Withdraw"),
         _ => String::new(),
@@ -119,7 +124,7 @@ fn leaving_label(tournament: &TournamentView) -> String {
 
 fn leaving(tournament: &TournamentView) -> Action {
     let (id, leave) = (tournament.id, TournamentCommand::Leave(tournament.id));
-    let question = if tournament.stage.is_over() {
+    let question = if has_no_part(tournament) {
         Prompt::new(Tone::Plain, tr!("Delete your copy?"))
             .detail(tr!("Your own games stay under Games, and other people keep their copies."))
             .answer(tr!("Yes, delete"), TournamentCommand::Forget(id))
@@ -136,6 +141,10 @@ fn leaving(tournament: &TournamentView) -> Action {
 /// Alarms first, then the newest decision.
 fn decisions(tournament: &TournamentView) -> impl Iterator<Item = DecisionRow> {
     let alarms = tournament.alarms.iter().map(|alarm| words::alarm(tournament, alarm));
+    let strays = Some(tournament.strays.len()).filter(|&count| count > 0).map(|count| (
+        tr!("{n} signed game was played in the other version" | "{n} signed games were played in the other version" % count),
+        tr!("Such a game is kept, and counts again if its players are paired with the same colours."),
+    ));
     let decisions = tournament.decisions.iter().rev().map(|decision| {
         let reason = decision.reason.as_ref().map(|reason| tr!("“{}”", reason));
         let by = tr!("the word of {}", decision.by);
@@ -143,6 +152,7 @@ fn decisions(tournament: &TournamentView) -> impl Iterator<Item = DecisionRow> {
         (words::decided(tournament, &decision.what), detail)
     });
     alarms
+        .chain(strays)
         .chain(decisions)
         .map(|(title, detail)| DecisionRow { title: title.into(), detail: detail.into() })
 }

@@ -44,7 +44,9 @@ pub(super) fn view(cx: &Context, tournament: &TournamentView, game: &str) {
 
 fn status(tournament: &TournamentView, leg: &LegView) -> (String, Tone) {
     match leg.state {
-        _ if tournament.alarms.contains(&Alarm::LogDisagrees(leg.id)) => {
+        LegState::Over { by, .. }
+            if by != Source::Log && tournament.alarms.contains(&Alarm::LogDisagrees(leg.id)) =>
+        {
             (tr!("Overruled"), Tone::Bad)
         }
         LegState::Over { by, .. } => match by {
@@ -100,7 +102,11 @@ fn row(
         viewing: match leg.state {
             LegState::Playing if is_own || can_watch => Viewing::Watch,
             LegState::Over { by: Source::Log | Source::Provisional, .. } => Viewing::Replay,
-            _ if tournament.alarms.contains(&Alarm::LogDisagrees(leg.id)) => Viewing::Replay,
+            LegState::Over { .. }
+                if leg.replays == 0 && tournament.alarms.contains(&Alarm::LogDisagrees(leg.id)) =>
+            {
+                Viewing::Replay
+            }
             _ => Viewing::None,
         },
         is_own,
