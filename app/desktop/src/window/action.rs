@@ -6,6 +6,7 @@ use wuzi_client::{
     ArchiveCommand, Command, ComputerCommand, Contents, LadderCommand, LocalCommand, OnlineCommand,
     Preferences, Setting, TournamentCommand, View,
 };
+use wuzi_guests::GuestCommand;
 use wuzi_protocol::{Command as NodeCommand, EventId, GameId, Name, PlayerKey, Terms};
 use wuzi_records::{NodeId, Record};
 use wuzi_rules::Game;
@@ -36,6 +37,7 @@ pub(super) enum Dialog {
     /// One that needs no answer once that game is over.
     GameQuestion(GameId, Prompt),
     Join,
+    Guests,
     Checkup,
     Person(PlayerKey, Name),
     ChangePassword,
@@ -95,6 +97,7 @@ pub(super) enum FileTask {
 #[derive(Clone)]
 pub(super) enum Action {
     Send(Command),
+    Host(GuestCommand),
     Go(Screen),
     /// Goes to an event's page once the view has it.
     Await(EventId),
@@ -133,6 +136,7 @@ actions_from! {
     TournamentCommand => Send,
     LadderCommand => Send,
     Setting => Send,
+    GuestCommand => Host,
     Preferences => Prefer,
     Screen => Go,
     Dialog => Open,

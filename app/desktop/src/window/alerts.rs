@@ -6,6 +6,7 @@ use wuzi_client::{
     View,
     tournament::{Decided, LegId, TournamentView},
 };
+use wuzi_guests::{GuestsView, Knock};
 use wuzi_protocol::{EventId, GameId, PlayerKey};
 use wuzi_rules::{Colour, Seat};
 
@@ -28,6 +29,7 @@ pub(super) struct Moment {
     matters: Vec<(EventId, LegId)>,
     /// For each open tournament of the player's, how many decisions concern them, and the last.
     decisions: Vec<(EventId, usize, String)>,
+    knocks: Vec<Knock>,
     /// Network games that wait for this player.
     turns: Vec<GameId>,
     /// Each network game that is not final, and whether it stands as won by this player's claim.
@@ -100,7 +102,7 @@ fn own_decisions(view: &View, tournament: &TournamentView) -> Option<(EventId, u
 }
 
 impl Moment {
-    pub(super) fn of(view: &View, screen: Screen) -> Self {
+    pub(super) fn of(view: &View, guests: &GuestsView, screen: Screen) -> Self {
         let games = || view.tables.iter().map(|table| &table.game);
         let open = games().filter(|game| game.seat.is_some() && !game.is_final);
         Self {
@@ -123,6 +125,7 @@ impl Moment {
                 })
                 .collect(),
             decisions: view.tournaments.iter().filter_map(|it| own_decisions(view, it)).collect(),
+            knocks: guests.waiting.clone(),
             turns: games().filter(|game| game.is_my_turn()).map(|game| game.id).collect(),
             claims: open
                 .map(|game| (game.id, game.outcome.is_some_and(|end| end.winner == game.seat)))
@@ -164,12 +167,16 @@ impl Moment {
         self.askers.iter().copied().find(|asker| !earlier.askers.contains(asker))
     }
 
-    /// What a tournament has newly asked of this player.
+    /// What a tournament or a guest has newly asked of this player.
     fn summons_since(&self, earlier: &Self) -> Option<String> {
         let call = self.calls.iter().find(|call| !earlier.calls.contains(call));
         let has_new_matter = self.matters.iter().any(|matter| !earlier.matters.contains(matter));
         call.map(|(_, opponent)| tr!("Your game against {} is ready", opponent))
             .or_else(|| has_new_matter.then(|| tr!("A tournament game needs your decision")))
+            .or_else(|| {
+                let knock = self.knocks.iter().find(|knock| !earlier.knocks.contains(knock))?;
+                Some(tr!("{} asks to come in: number {}", knock.name, knock.number))
+            })
     }
 
     pub(super) fn sound_since(&self, earlier: &Self) -> Option<Sound> {

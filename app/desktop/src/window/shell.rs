@@ -21,6 +21,7 @@ use slint::{
 use wuzi_client::{
     ArchiveCommand, Client, Options, Preferences, Profile, Setting, Theme, Update, View,
 };
+use wuzi_guests::{Guests, GuestsView, Inviter, Setup};
 use wuzi_ui::{FrameUi, MainWindow};
 
 use super::{
@@ -39,6 +40,7 @@ const TOAST_TIME: Duration = Duration::from_secs(5);
 /// What comes from other threads.
 enum Arrival {
     Update(Update),
+    Guests(Arc<GuestsView>),
     /// A file that a second launch handed over.
     File(PathBuf),
 }
@@ -46,9 +48,12 @@ enum Arrival {
 pub struct Shell {
     window: MainWindow,
     screens: Screens,
+    /// Before the client, so that they say goodbye first.
+    guests: Guests,
     client: Client,
     arrivals: Receiver<Arrival>,
     view: RefCell<Arc<View>>,
+    guests_view: RefCell<Arc<GuestsView>>,
     /// The view that is on screen, unless everything must be shown anew.
     shown: RefCell<Option<Arc<View>>>,
     preferences: RefCell<Preferences>,
@@ -72,13 +77,19 @@ impl Shell {
         let post = poster(&window, sender.clone());
         // Without it, a second launch opens its file in a window of its own.
         let _ = handover::listen(&profile, move |file| post(Arrival::File(file)));
-        let post = poster(&window, sender);
+        let post = poster(&window, sender.clone());
+        let setup = Setup::beside(profile.folder(), &options);
         let (client, view) =
             Client::start(profile, options, move |update| post(Arrival::Update(update)))?;
+        let post = poster(&window, sender);
+        let guests =
+            Guests::open(setup, Inviter::of(&view), move |view| post(Arrival::Guests(view)))?;
         let shell = Rc::new_cyclic(|shell: &Weak<Self>| Self {
             screens: Screens::connect(&window, &(shell.clone() as Weak<dyn Host>)),
             window,
+            guests,
             client,
+            guests_view: RefCell::default(),
             arrivals,
             preferences: view.settings.preferences.clone().into(),
             navigation: Navigation::new(&view).into(),
@@ -160,7 +171,9 @@ impl Shell {
     fn close(self: &Rc<Self>) -> CloseRequestResponse {
         let (view, opening) = (self.view.borrow().clone(), self.navigation.borrow().opening());
         let is_asking = opening.is_some() && opening == self.quit_question.get();
-        let Some(question) = screens::quit_question(&view).filter(|_| !is_asking) else {
+        let Some(question) =
+            screens::quit_question(&view, &self.guests_view.borrow()).filter(|_| !is_asking)
+        else {
             // The projector's window would keep the app running.
             self.settle(vec![Action::Project(None)]);
             return CloseRequestResponse::HideWindow;
@@ -175,6 +188,7 @@ impl Shell {
         Context {
             window: self.window.clone_strong(),
             view: self.view.borrow().clone(),
+            guests: self.guests_view.borrow().clone(),
             shown: self.shown.borrow().clone(),
             preferences: self.preferences.borrow().clone(),
             screen: navigation.screen(),
@@ -203,6 +217,7 @@ impl Shell {
                 Arrival::Update(update) => {
                     self.carry_out(self.ask(|cx| self.screens.hear(cx, &update)))
                 }
+                Arrival::Guests(view) => _ = self.guests_view.replace(view),
                 Arrival::File(file) => self.client.send(ArchiveCommand::OpenFile(file)),
             }
         }
@@ -216,6 +231,7 @@ impl Shell {
             self.adopt(view.settings.preferences.clone());
         }
         self.navigation.borrow_mut().follow(&view, is_current);
+        self.guests.follow(Inviter::of(&view));
         self.view.replace(view);
     }
 
@@ -224,6 +240,7 @@ impl Shell {
         while let Some(action) = actions.pop_front() {
             match action {
                 Action::Send(command) => self.client.send(command),
+                Action::Host(command) => self.guests.send(command),
                 Action::Go(screen) => self.navigation.borrow_mut().go(screen, &self.view.borrow()),
                 Action::Await(id) => {
                     self.navigation.borrow_mut().await_event(id, &self.view.borrow())
@@ -308,8 +325,11 @@ impl Shell {
 
     fn alert(&self) {
         let (view, preferences) = (self.view.borrow(), self.preferences.borrow());
-        let earlier =
-            self.last_moment.replace(Moment::of(&view, self.navigation.borrow().screen()));
+        let earlier = self.last_moment.replace(Moment::of(
+            &view,
+            &self.guests_view.borrow(),
+            self.navigation.borrow().screen(),
+        ));
         let moment = self.last_moment.borrow();
         moment.remark_since(&earlier).into_iter().for_each(|remark| self.toast(remark));
         if let Some(sound) =

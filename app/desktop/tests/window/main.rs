@@ -3,6 +3,7 @@
 mod archive;
 mod computer;
 mod driver;
+mod guests;
 mod hall;
 mod ladder;
 mod local;

@@ -9,6 +9,7 @@ use std::{
 
 use slint::{ComponentHandle, Global};
 use wuzi_client::{Preferences, Update, View};
+use wuzi_guests::GuestsView;
 use wuzi_protocol::{EventId, GameId};
 use wuzi_ui::MainWindow;
 
@@ -36,6 +37,7 @@ pub(in crate::window) struct Context {
     pub(in crate::window) view: Arc<View>,
     /// The view that the screen shows already, unless all of it must be shown anew.
     pub(in crate::window) shown: Option<Arc<View>>,
+    pub(in crate::window) guests: Arc<GuestsView>,
     /// The window's own copy, which is never behind.
     pub(in crate::window) preferences: Preferences,
     pub(in crate::window) screen: Screen,

@@ -10,6 +10,7 @@ pub(super) mod events;
 pub(super) mod faces;
 pub(super) mod file_task;
 pub(super) mod forms;
+pub(super) mod guests;
 pub(super) mod live;
 pub(super) mod models;
 pub(super) mod steps;

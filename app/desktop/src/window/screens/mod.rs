@@ -21,7 +21,7 @@ use std::{
 
 pub(super) use dialogs::question::quit_question;
 use dialogs::{
-    account, file, form, network, person, plan, question, seating, share, standing, terms,
+    account, file, form, guests, network, person, plan, question, seating, share, standing, terms,
     unfinished,
 };
 use slint::ComponentHandle;
@@ -91,6 +91,7 @@ fn dialog_kind(dialog: &Dialog) -> DialogKind {
         Dialog::Form(_) => DialogKind::Form,
         Dialog::Seating(_) => DialogKind::Seating,
         Dialog::Standing(..) => DialogKind::Standing,
+        Dialog::Guests => DialogKind::Guests,
         Dialog::Shortcuts => DialogKind::Shortcuts,
         Dialog::About => DialogKind::About,
     }
@@ -148,6 +149,7 @@ impl Screens {
             (Post::Dialogs(&[DialogKind::Form]), shared(made(both, form::connect))),
             (Post::Dialogs(&[DialogKind::Seating]), shared(made(both, seating::connect))),
             (Post::Dialogs(&[DialogKind::Standing]), shared(made(both, standing::connect))),
+            (Post::Dialogs(&[DialogKind::Guests]), shared(made(both, guests::connect))),
         ];
         window.global::<BoardUi>().on_point_named(|name, cursor, lines| {
             diagram::point_named(&name, cursor, lines).unwrap_or(-1)

@@ -17,7 +17,7 @@ use crate::window::{
     art,
     common::{
         adapter::{Adapter, Context, Link},
-        clocks, events, faces, live,
+        clocks, events, faces, guests, live,
         models::updated,
     },
     navigation::signed_game,
@@ -198,6 +198,14 @@ impl Adapter for Projector {
             _ => {}
         }
         self.turn = None;
+        let link = cx.guests.links.first();
+        if let Some(ui) = self.window.as_ref().map(|window| window.global::<ProjectorUi>()) {
+            let url = link.map(|link| link.url.trim_start_matches("http://")).unwrap_or_default();
+            if ui.get_link() != url {
+                ui.set_code(link.map(|link| guests::image(&link.code)).unwrap_or_default());
+                ui.set_link(url.into());
+            }
+        }
     }
 
     fn tick(&mut self, cx: &Context) -> Option<Duration> {

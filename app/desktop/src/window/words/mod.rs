@@ -3,6 +3,7 @@
 mod engine;
 mod errors;
 mod events;
+mod guests;
 mod refusals;
 
 use std::time::Duration;
@@ -11,6 +12,7 @@ use chrono::{DateTime, Datelike, Local};
 pub(super) use engine::*;
 pub(super) use errors::*;
 pub(super) use events::*;
+pub(super) use guests::*;
 pub(super) use refusals::*;
 use tr::tr;
 use wuzi_client::{Colours, Interface, InterfaceKind, Language, Tally};

@@ -3,6 +3,7 @@
 use slint::ComponentHandle;
 use tr::tr;
 use wuzi_client::View;
+use wuzi_guests::GuestsView;
 use wuzi_ui::{MainWindow, QuestionUi, Tone};
 
 use crate::window::{
@@ -18,11 +19,21 @@ use crate::window::{
 pub(in crate::window::screens) struct Question;
 
 /// Nothing, if quitting holds nobody up.
-pub(in crate::window) fn quit_question(view: &View) -> Option<Dialog> {
+pub(in crate::window) fn quit_question(view: &View, guests: &GuestsView) -> Option<Dialog> {
     let ask = |title, detail, stay| {
         let prompt = Prompt::new(Tone::Plain, title).detail(detail);
         prompt.answer(tr!("Quit"), Action::Quit).answer(stay, Action::Close).likely()
     };
+    if guests.playing() > 0 {
+        let detail = tr!(
+            "They play through this computer. Their games resume when you start Wuzi again, but their clocks go on."
+        );
+        return Some(Dialog::Question(ask(
+            tr!("Quit while guests are playing?"),
+            detail,
+            tr!("Stay"),
+        )));
+    }
     if let Some(table) = view.tables.iter().find(|table| is_playing(table)) {
         let detail = tr!(
             "The game resumes when you start Wuzi again, but your clock goes on and your opponent may claim the win."

@@ -11,7 +11,7 @@ use wuzi_ui::Tone;
 use super::event_notices;
 use crate::window::{
     action::{Dialog, Prompt, Screen},
-    common::adapter::Context,
+    common::{adapter::Context, guests},
     navigation::{awaits_online_rematch, is_playing, signed_game},
     words::{self, dotted, when},
 };
@@ -35,6 +35,7 @@ pub(super) fn all(cx: &Context) -> Vec<Prompt> {
     let of_events = event_notices::calls(cx)
         .chain(event_notices::for_director(cx))
         .chain(event_notices::alarms(cx));
+    let knocks = cx.guests.waiting.iter().filter(|_| !matches!(cx.dialog, Some(Dialog::Guests)));
     let others = [
         view.hall
             .asking
@@ -50,7 +51,10 @@ pub(super) fn all(cx: &Context) -> Vec<Prompt> {
         importing(view),
         deleted(view).filter(|_| cx.screen == Screen::Games),
     ];
-    let pressing = requests.chain(game_elsewhere(view, cx.screen)).chain(of_events);
+    let pressing = requests
+        .chain(game_elsewhere(view, cx.screen))
+        .chain(of_events)
+        .chain(knocks.map(guests::admission));
     pressing.chain(others.into_iter().flatten()).collect()
 }
 

@@ -42,6 +42,7 @@ pub(super) fn connect(window: &MainWindow, link: &Link<Home>) {
     ui.on_chose_terms(link.send(Dialog::Terms(TermsFor::Challenges)));
     ui.on_chose_room(link.send(Dialog::Terms(TermsFor::Room)));
     ui.on_invited(link.send(Dialog::Join));
+    ui.on_invited_phone(link.send(Dialog::Guests));
     ui.on_checked_network(link.send(Dialog::Checkup));
     ui.on_listed_unfinished(link.send(Dialog::Unfinished));
     ui.on_chose_two_players(link.call(|_, cx| {
@@ -186,6 +187,7 @@ impl Adapter for Home {
         if cx.replaced(|view| &view.hall_chat.lines) {
             ui.set_chat(updated(ui.get_chat(), chat_lines(view)));
         }
+        ui.set_guest_count(if cx.guests.is_on { cx.guests.connected() as i32 } else { -1 });
         ui.set_can_undelete(view.can_undelete_local);
         ui.set_unfinished_count(unfinished::all(view).count() as i32);
         if let Some(latest) = unfinished::all(view).next() {
@@ -271,6 +273,7 @@ fn player_row(view: &View, neighbour: &Neighbour) -> PlayerRow {
         when(neighbour.has_new_key, tr!("New key: may not be the player you know")),
         status,
         when(neighbour.is_bot, tr!("Computer")),
+        neighbour.host.as_ref().map(|host| tr!("guest of {}", host)).unwrap_or_default(),
         words::tally(neighbour.record),
     ]);
     let rated = events::own_ladder(view).and_then(|ladder| ladder.row_of(neighbour.key));
