@@ -343,8 +343,9 @@ impl Player {
             NetEvent::Message(peer, mut message) => {
                 self.online.take_offer(peer, &mut message, &self.node);
                 let is_stored = self.games.is_all_stored();
-                self.tournaments.overhear(peer, &message, &mut self.node, is_stored, now());
-                self.node.receive(peer, message, now());
+                if self.tournaments.overhear(peer, &message, &mut self.node, is_stored, now()) {
+                    self.node.receive(peer, message, now());
+                }
             }
             NetEvent::Topic(peer, topic, frame) => {
                 if matches!(topic, Topic::Live | Topic::Chat) {

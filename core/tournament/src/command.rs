@@ -22,7 +22,7 @@ pub enum Direction {
     Withdraw(usize, Option<ChatText>),
     /// Stops or restarts the rounds and the countdowns.
     Pause(bool),
-    /// Settles a leg. A correction of a result needs its reason.
+    /// Settles a leg. A correction, and whatever overrules a log, needs its reason.
     Decide(LegId, Verdict, Option<ChatText>),
     /// Makes an entrant who is present the director.
     HandOver(PlayerKey),

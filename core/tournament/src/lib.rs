@@ -4,6 +4,7 @@
 #![cfg_attr(doc, doc(hidden))]
 #![warn(missing_docs)]
 
+mod catch_up;
 mod command;
 mod director;
 mod dossier;
@@ -11,12 +12,12 @@ pub mod export;
 mod feed;
 pub mod file;
 mod journal;
+mod own_games;
 mod plan;
 mod proof;
 mod refusal;
 mod replica;
 mod scores;
-mod seating;
 mod show;
 pub mod signed;
 mod storage;

@@ -7,7 +7,7 @@ use wuzi_protocol::{Name, PlayerKey, Terms, Title};
 use wuzi_rules::{Opening, TimeControl};
 use wuzi_scoring::{Format, Pace};
 
-/// The most entrants that a tournament can have had, those who withdrew included.
+/// The most entrants that a tournament can have, those who withdrew after its start included.
 pub const MAX_ENTRANTS: usize = 64;
 
 /// What is played. It is signed in the charter, and never changes.

@@ -1,11 +1,12 @@
-//! The least of a game's log that certifies its result.
+//! The least of a game's log that certifies its result. Unlike a ladder's certificate it keeps every
+//! signature of the line, so that a tournament's file gives each game back as a log.
 
 use std::sync::Arc;
 
 use wuzi_protocol::{
     GameId, Hash,
     encoding::{decode, encode},
-    log::{Header, Item, Log, Reason, StatementKind},
+    log::{Claim, Header, Item, Log, Reason, StatementKind},
 };
 use wuzi_rules::{Colour, Seat};
 
@@ -13,6 +14,10 @@ use crate::Fault;
 
 /// Above the longest line of entries that a log allows, takebacks included.
 pub(crate) const MAX_PROOF_BYTES: usize = 256 << 10;
+
+const ENDINGS: [StatementKind; 2] = [StatementKind::Resignation, StatementKind::Seal];
+const CLAIMS: [StatementKind; 2] =
+    [StatementKind::Claim(Claim::Absent), StatementKind::Claim(Claim::OutOfTime)];
 
 /// A game and its winner, or nobody for a draw. Two proofs of one finding are as good as each other.
 pub(crate) type Finding = (GameId, Option<Seat>);
@@ -32,7 +37,7 @@ impl Proof {
     /// Nothing unless the log certifies a win or a draw.
     pub fn of(log: &Log) -> Option<Self> {
         let (_, winner) = finding_of(log)?;
-        let bytes = encode(&essentials(log));
+        let bytes = encode(&essentials(log, &ENDINGS));
         (bytes.len() <= MAX_PROOF_BYTES).then(|| Self {
             header: log.header().clone().into(),
             game: log.id(),
@@ -82,10 +87,16 @@ pub(crate) fn finding_of(log: &Log) -> Option<Finding> {
     Some((log.id(), outcome.winner))
 }
 
-/// Both headers and the line; then the two entries of a fork, or else each resignation and seal.
-fn essentials(log: &Log) -> Vec<&Item> {
+/// What shows a director how a game ended with no certified result.
+pub(crate) fn ending_of(log: &Log) -> Vec<u8> {
+    encode(&essentials(log, &[ENDINGS, CLAIMS].concat()))
+}
+
+/// Both headers and the line; then the two entries of a fork, or else each seat's last statement of
+/// these kinds.
+fn essentials<'a>(log: &'a Log, kinds: &[StatementKind]) -> Vec<&'a Item> {
     let (position, line) = (log.position(), log.line());
-    let find = |wanted: &dyn Fn(&Item) -> bool| log.items().iter().find(|item| wanted(item));
+    let find = |wanted: &dyn Fn(&Item) -> bool| log.items().iter().rfind(|item| wanted(item));
     let entries = log.items().iter().filter_map(|item| match item {
         Item::Entry(entry) => Some((item, &entry.body)),
         _ => None,
@@ -104,19 +115,19 @@ fn essentials(log: &Log) -> Vec<&Item> {
         items.extend(rivals.take(2).map(|(item, _)| item));
         return items;
     }
-    for said in Seat::BOTH.map(|by| [(by, StatementKind::Resignation), (by, StatementKind::Seal)]) {
-        items.extend(said.into_iter().filter_map(|said| {
+    for by in Seat::BOTH {
+        items.extend(kinds.iter().filter_map(|&kind| {
             find(
-                &|item| matches!(item, Item::Statement(it) if (it.body.seat, it.body.kind) == said),
+                &|item| matches!(item, Item::Statement(it) if (it.body.seat, it.body.kind) == (by, kind)),
             )
         }));
     }
     items
 }
 
-fn replay(bytes: &[u8], is_wanted: impl FnOnce(&Header) -> bool) -> Result<Log, Fault> {
-    /// Two headers, and at most two resignations and two seals.
-    const MAX_OFF_LINE: usize = 6;
+pub(crate) fn replay(bytes: &[u8], is_wanted: impl FnOnce(&Header) -> bool) -> Result<Log, Fault> {
+    /// Two headers, and each seat's statement of each kind.
+    const MAX_OFF_LINE: usize = 2 + 2 * (ENDINGS.len() + CLAIMS.len());
     let items: Vec<Item> = decode(bytes, MAX_PROOF_BYTES).map_err(|_| Fault::Unproven)?;
     let Some(Item::Header { header, .. }) = items.first() else { return Err(Fault::Unproven) };
     if !is_wanted(&header.body) {

@@ -46,7 +46,7 @@ impl Scores {
             let id = state.schedule.place_of(proof.game)?;
             let leg = state.schedule.leg(id)?;
             let winner = leg.entrant_at(proof.winner);
-            let agrees = result_of(dossier, leg).is_some_and(|(shown, by)| {
+            let agrees = result_of(dossier, leg).is_none_or(|(shown, by)| {
                 shown == winner && (winner.is_some() || by != Source::Forfeit)
             });
             (!agrees).then_some(id)
@@ -66,6 +66,8 @@ pub(crate) fn result_of(dossier: &Dossier, leg: &Leg) -> Option<(Option<usize>, 
         Some(Verdict::Correct { winner }) => (winner, Source::Correction),
         Some(Verdict::Replay) | None => match posted {
             Some(winner) => (winner, Source::Log),
+            // The standings of a closed journal are final.
+            None if dossier.state().is_closed => return None,
             None => (leg.entrant_at(dossier.proof(leg.game)?.winner), Source::Provisional),
         },
     })

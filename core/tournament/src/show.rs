@@ -9,14 +9,15 @@ use crate::{
     Participation, RoundView, Stage, TournamentView,
     feed::{
         message::Report,
-        room::{Attendance, Room},
+        peers::{Attendance, Peers},
     },
     journal::{Leg, State},
     scores::{Scores, final_state},
 };
 
 pub(crate) fn stranger_view(dossier: &Dossier, scores: &Scores) -> TournamentView {
-    let all = Attendance { room: &Room::default(), event: dossier.id(), own: None, is_busy: false };
+    let all =
+        Attendance { peers: &Peers::default(), event: dossier.id(), own: None, is_busy: false };
     public_view(dossier, scores, all)
 }
 
@@ -35,9 +36,9 @@ pub(crate) fn public_view(dossier: &Dossier, scores: &Scores, all: Attendance) -
             is_late: it.is_late,
         });
     let entrants: Vec<_> = entrants.collect();
-    let holds_it = |entrant: &EntrantView| match all.room.bulletin(entrant.key, state.id) {
+    let holds_it = |entrant: &EntrantView| match all.peers.bulletin(entrant.key, state.id) {
         Some(bulletin) => bulletin.holding.head == dossier.head(),
-        None => entrant.is_withdrawn || !all.room.has(entrant.key),
+        None => entrant.is_withdrawn || !all.peers.has(entrant.key),
     };
     let fork = dossier.fork().map(|(by, number)| Alarm::Forked { by: by.clone(), number });
     let contradicted = scores.contradicted.iter().copied().map(Alarm::LogDisagrees);
@@ -77,7 +78,12 @@ pub(crate) fn public_view(dossier: &Dossier, scores: &Scores, all: Attendance) -
     }
 }
 
-pub(crate) fn own_part(state: &State, calls: &[(LegId, GameId)], all: Attendance) -> OwnPart {
+pub(crate) fn own_part(
+    state: &State,
+    calls: &[(LegId, GameId)],
+    ready: &[GameId],
+    all: Attendance,
+) -> OwnPart {
     let Some((key, stance)) = all.own else { return OwnPart::default() };
     let entrant = state.entrant(key);
     let is_turned_down = |serial| {
@@ -101,7 +107,7 @@ pub(crate) fn own_part(state: &State, calls: &[(LegId, GameId)], all: Attendance
             leg: id,
             opponent,
             seat,
-            is_ready: stance.ready.contains(&game),
+            is_ready: ready.contains(&game),
             is_opponent_ready: all.stance(theirs).is_some_and(|it| it.ready.contains(&game)),
             is_opponent_present: all.is_present(theirs),
         })

@@ -2,18 +2,24 @@
 
 use std::{sync::Arc, time::Duration};
 
-use wuzi_protocol::{EventId, GameId, Identity, Name, PlayerKey, Time, log::Item};
+use wuzi_protocol::{
+    EventId, GameId, Identity, Name, PlayerKey, Time,
+    log::{Item, Log},
+};
 
 use crate::{
-    Alarm, Conduct, Desk, Direction, DiskFailed, Dossier, LegId, Notes, Person, Refused, Storage,
-    TournamentView,
+    Alarm, Conduct, Desk, Direction, DiskFailed, Dossier, Fault, LegId, Notes, Person, Refused,
+    Storage, TournamentView,
+    catch_up::CatchUp,
     director::Director,
     feed::{
         message::{Bulletin, Stance},
-        room::{Attendance, Room},
+        peers::{Attendance, Peers},
     },
+    journal::Entrant,
+    own_games::{OwnGames, Tables},
+    proof,
     replica::Replica,
-    seating::{Seating, Tables},
     show,
     signed::Application,
 };
@@ -43,6 +49,7 @@ impl Owner {
 #[derive(Default, PartialEq)]
 struct Private {
     calls: Vec<(LegId, GameId)>,
+    ready: Vec<GameId>,
     desk: Option<Desk>,
     is_catching_up: bool,
 }
@@ -56,7 +63,9 @@ pub(crate) struct Tournament {
     told_of_until: Option<Time>,
     /// Whether the last posting came as it was made, and was not fetched or read.
     ends_in_news: bool,
-    seating: Seating,
+    /// No game is signed until this is over.
+    catch_up: Option<CatchUp>,
+    own_games: OwnGames,
     director: Option<Director>,
     stance: Stance,
     private: Private,
@@ -74,7 +83,8 @@ impl Tournament {
             is_kept: false,
             told_of_until: None,
             ends_in_news: false,
-            seating: Seating::default(),
+            catch_up: None,
+            own_games: OwnGames::default(),
             director: None,
             stance: Stance::default(),
             private: Private::default(),
@@ -94,7 +104,8 @@ impl Tournament {
         let state = self.replica.state();
         let closed_at = Time(state.last_date.unwrap_or(0).saturating_mul(1000));
         let is_old = state.is_closed && now.since(closed_at).max(closed_at.since(now)) > RECENT;
-        Self { told_of_until: is_old.then_some(now), ..self }
+        let catch_up = (!state.is_closed).then(|| CatchUp::new(self.replica.dossier(), now));
+        Self { told_of_until: is_old.then_some(now), catch_up, ..self }
     }
 
     pub(crate) fn created(dossier: Dossier, conduct: Conduct, owner: &Owner, now: Time) -> Self {
@@ -154,21 +165,50 @@ impl Tournament {
         Ok(())
     }
 
-    pub(crate) fn set_ready(&mut self, leg: LegId, is_ready: bool) -> Result<(), Refused> {
-        self.seating.set_ready(leg, is_ready)
+    pub(crate) fn set_ready(&mut self, leg: LegId, is_on: bool, now: Time) -> Result<(), Refused> {
+        self.own_games.set_ready(leg, is_on, now)
+    }
+
+    /// As the director, takes a player's log of a game that ended with no certified result.
+    pub(crate) fn take_ending(&mut self, player: PlayerKey, bytes: &[u8]) -> Result<(), Fault> {
+        let director = self.director.as_mut().ok_or(Fault::Gap)?;
+        let log = proof::replay(bytes, |header| {
+            let place = self.replica.state().schedule.place_of(header.id());
+            header.seat_of(player).is_some()
+                && place.is_some_and(|id| self.replica.scores().due.contains(&id))
+        })?;
+        let log = Some(log).filter(Log::has_started).ok_or(Fault::Unproven)?;
+        director.take_ending(log, &mut self.replica);
+        Ok(())
+    }
+
+    /// This player's own such logs, when they are due to be shown to the director.
+    pub(crate) fn take_own_endings(&mut self, now: Time) -> Vec<Vec<u8>> {
+        self.own_games.take_endings(now)
+    }
+
+    /// Those who may be told of it, unless that is everyone. A private one's games are for its
+    /// entrants, and a league is not carried into every hall that one of them visits.
+    pub(crate) fn audience(&self, peers: &Peers) -> Option<Vec<PlayerKey>> {
+        let state = self.replica.state();
+        let insiders = state.entrants.iter().map(Entrant::key);
+        let insiders = insiders.chain([state.director.key, state.charter.director.key]);
+        let is_abroad = || state.plan().is_league() && !insiders.clone().any(|key| peers.has(key));
+        let is_closed_to_hall = state.has_started() && (state.plan().terms.private || is_abroad());
+        is_closed_to_hall.then(|| insiders.collect())
     }
 
     pub(crate) fn direct(
         &mut self,
         direction: Direction,
-        (key, room): (PlayerKey, &Room),
+        (key, peers): (PlayerKey, &Peers),
         now: Time,
     ) -> Result<(), Refused> {
         if self.replica.state().is_closed {
             return Err(Refused::Over);
         }
         let own = Some((key, &self.stance));
-        let all = Attendance { room, event: self.id(), own, is_busy: self.seating.is_busy() };
+        let all = Attendance { peers, event: self.id(), own, is_busy: self.own_games.is_busy() };
         let director = self.director.as_mut().ok_or(Refused::NotDirector)?;
         director.direct(direction, &mut self.replica, all, now)
     }
@@ -176,6 +216,9 @@ impl Tournament {
     /// Postings have come from elsewhere, which a director's copy should never have lacked.
     pub(crate) fn note_postings(&mut self, are_news: bool, now: Time) {
         self.ends_in_news = are_news;
+        if !are_news && !self.is_kept {
+            self.catch_up.get_or_insert_with(|| CatchUp::new(self.replica.dossier(), now));
+        }
         self.director.iter_mut().for_each(|director| director.doubt(self.replica.dossier(), now));
     }
 
@@ -186,17 +229,31 @@ impl Tournament {
         items: &[Item],
         tables: &mut Tables,
     ) {
-        self.seating.answer_opponent(keys, game, items, &self.replica, tables);
+        self.own_games.answer_opponent(
+            keys,
+            (game, items),
+            self.catch_up.is_none(),
+            &self.replica,
+            tables,
+        );
     }
 
     pub(crate) fn deadline(&self, now: Time) -> Option<Time> {
         let director = self.director.as_ref().and_then(|director| director.deadline(now));
         let afterglow = self.told_of_until.filter(|&until| now < until);
-        [director, afterglow, self.seating.deadline()].into_iter().flatten().min()
+        [
+            director,
+            afterglow,
+            self.catch_up.as_ref().and_then(|wait| wait.deadline(now)),
+            self.own_games.deadline(),
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 
     /// Does all that this player's app does by itself.
-    pub(crate) fn advance(&mut self, owner: &Owner, room: &Room, tables: &mut Tables) {
+    pub(crate) fn advance(&mut self, owner: &Owner, peers: &Peers, tables: &mut Tables) {
         let now = tables.now;
         if self.involves(owner.key) {
             self.keep();
@@ -205,17 +262,18 @@ impl Tournament {
         // What the director's part posts may call this player to a game, and the other way round.
         loop {
             self.note_closing(now);
-            self.play(owner, room, tables);
+            self.play(owner, peers, tables);
             let head = self.replica.dossier().head();
-            self.conduct(owner, room, now);
+            self.conduct(owner, peers, now);
             if self.replica.dossier().head() == head {
                 break;
             }
         }
         let own = Some((owner.key, &self.stance));
-        let all = Attendance { room, event: self.id(), own, is_busy: self.seating.is_busy() };
+        let all = Attendance { peers, event: self.id(), own, is_busy: self.own_games.is_busy() };
         let private = Private {
-            calls: self.seating.calls().to_vec(),
+            calls: self.own_games.calls().to_vec(),
+            ready: self.own_games.ready().to_vec(),
             desk: self.director.as_ref().map(|director| director.desk(&self.replica, all)),
             is_catching_up: self.director.as_ref().is_some_and(|it| it.is_catching_up(now)),
         };
@@ -245,14 +303,15 @@ impl Tournament {
     }
 
     /// The same `Arc` for as long as nothing in it changes.
-    pub(crate) fn view(&mut self, key: PlayerKey, room: &Room) -> Arc<TournamentView> {
+    pub(crate) fn view(&mut self, key: PlayerKey, peers: &Peers) -> Arc<TournamentView> {
         if let Some(view) = self.view.clone().filter(|_| !self.is_view_stale) {
             return view;
         }
         let all =
-            Attendance { room, event: self.id(), own: Some((key, &self.stance)), is_busy: false };
+            Attendance { peers, event: self.id(), own: Some((key, &self.stance)), is_busy: false };
         let mut view = show::public_view(self.replica.dossier(), self.replica.scores(), all);
-        view.own = show::own_part(self.replica.state(), &self.private.calls, all);
+        view.own =
+            show::own_part(self.replica.state(), &self.private.calls, &self.private.ready, all);
         (view.desk, view.is_kept) = (self.private.desk.clone(), self.is_kept);
         view.alarms.extend(self.private.is_catching_up.then_some(Alarm::CatchingUp));
         self.is_view_stale = false;
@@ -273,34 +332,40 @@ impl Tournament {
         self.told_of_until = is_closed.then(|| self.told_of_until.unwrap_or(now + AFTERGLOW));
     }
 
-    fn play(&mut self, owner: &Owner, room: &Room, tables: &mut Tables) {
+    fn play(&mut self, owner: &Owner, peers: &Peers, tables: &mut Tables) {
         let wish = self.outstanding(owner.key);
         if wish != self.stance.application.as_ref().map(|signed| &signed.body) {
             self.stance.application = wish.map(|it| owner.identity.sign(self.id(), it.clone()));
         }
+        let own = Some((owner.key, &self.stance));
+        let all = Attendance { peers, event: self.id(), own, is_busy: false };
+        self.catch_up.take_if(|wait| wait.is_done(self.replica.dossier(), all, tables.now));
         let is_recent = self.told_of_until.is_none_or(|until| tables.now < until);
         match self.replica.state().entrant(owner.key).filter(|_| is_recent) {
             Some(entrant) => {
-                self.seating.survey(entrant, &mut self.replica, tables);
+                self.own_games.survey(entrant, &mut self.replica, tables);
                 if owner.is_always_ready {
-                    self.seating.be_ready_for_all();
+                    self.own_games.be_ready_for_all();
                 }
                 let state = self.replica.state();
                 let is_opponent_ready = |id, game| {
                     let seats = state.schedule.leg(id).into_iter().flat_map(|leg| leg.seats());
                     let mut theirs =
-                        seats.filter_map(|at| room.bulletin(state.entrants[at].key(), state.id));
+                        seats.filter_map(|at| peers.bulletin(state.entrants[at].key(), state.id));
                     theirs.any(|bulletin| bulletin.stance.ready.contains(&game))
                 };
-                self.seating.start_agreed(is_opponent_ready, &self.replica, tables);
+                if self.catch_up.is_none() {
+                    self.own_games.start_agreed(is_opponent_ready, &self.replica, tables);
+                }
             }
-            None => self.seating.stand_down(),
+            None => self.own_games.stand_down(),
         }
-        self.stance.ready = self.seating.ready().to_vec();
-        self.stance.reports = self.seating.reports().to_vec();
+        self.stance.ready =
+            if self.catch_up.is_none() { self.own_games.ready().into() } else { Vec::new() };
+        self.stance.reports = self.own_games.reports().to_vec();
     }
 
-    fn conduct(&mut self, owner: &Owner, room: &Room, now: Time) {
+    fn conduct(&mut self, owner: &Owner, peers: &Peers, now: Time) {
         let state = self.replica.state();
         if state.director.key != owner.key || state.is_closed {
             self.director = None;
@@ -312,13 +377,14 @@ impl Tournament {
                 self.director.insert(Director::new(owner.identity.clone(), conduct, now));
             // An heir who has just been made one can have written nothing yet.
             let dossier = self.replica.dossier();
-            let is_behind = room.bulletins(state.id).any(|(_, it)| !dossier.knows(it.holding.head));
+            let is_behind =
+                peers.bulletins(state.id).any(|(_, it)| !dossier.knows(it.holding.head));
             if is_behind || !self.ends_in_news {
                 director.doubt(dossier, now);
             }
         }
         let own = Some((owner.key, &self.stance));
-        let all = Attendance { room, event: self.id(), own, is_busy: self.seating.is_busy() };
+        let all = Attendance { peers, event: self.id(), own, is_busy: self.own_games.is_busy() };
         self.director.iter_mut().for_each(|director| director.advance(&mut self.replica, all, now));
         self.stance.countdown = self.director.as_ref().and_then(|director| director.countdown(now));
         self.stance.refused = self.director.as_ref().map(Director::refused).unwrap_or_default();

@@ -6,13 +6,15 @@ use wuzi_protocol::{PlayerKey, Signed};
 
 use crate::{
     Conduct, Refused,
-    feed::{message::MAX_LISTED, room::Attendance},
+    feed::{message::MAX_LISTED, peers::Attendance},
     journal::State,
     signed::Application,
 };
 
 /// Someone who comes and goes more often than this could fill the journal.
 const MAX_UNASKED_GRANTS: u32 = 40;
+/// A director who has taken this many out is asked about everyone, since new keys cost nothing.
+const MAX_TAKEN_OUT: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Admissions {
@@ -68,5 +70,8 @@ pub(super) fn needs_no_asking(
         .map(|at| &state.entrants[at])
         .is_none_or(|known| !known.was_taken_out && known.grants < MAX_UNASKED_GRANTS);
     let is_open_to_all = !state.has_started() || state.plan().is_arena() || conduct.admits_late;
-    !application.is_entering || all.is_own(key) || (is_in_good_standing && is_open_to_all)
+    let is_besieged = state.entrants.iter().filter(|it| it.was_taken_out).count() >= MAX_TAKEN_OUT;
+    !application.is_entering
+        || all.is_own(key)
+        || (is_in_good_standing && is_open_to_all && !is_besieged)
 }

@@ -1,20 +1,19 @@
 //! What the director's app posts: by itself, and when it is told to.
 
 mod admissions;
-mod catch_up;
+mod case;
 mod matters;
 mod rounds;
 
 use admissions::{Admissions, needs_no_asking};
-use catch_up::CatchUp;
 use matters::Matters;
 use rounds::Rounds;
-use wuzi_protocol::{Identity, PlayerKey, Time};
+use wuzi_protocol::{Identity, PlayerKey, Time, log::Log};
 use wuzi_scoring::{Format, most_swiss_rounds};
 
 use crate::{
-    Awaited, Conduct, Countdown, Desk, Direction, Dossier, Refused, Verdict,
-    feed::room::Attendance, replica::Replica, signed::Step,
+    Awaited, Conduct, Countdown, Desk, Direction, Dossier, Proof, Refused, Verdict,
+    catch_up::CatchUp, feed::peers::Attendance, replica::Replica, signed::Step,
 };
 
 pub(crate) struct Director {
@@ -80,6 +79,11 @@ impl Director {
             is_stuck: self.rounds.is_stuck(),
             is_held: self.rounds.is_held(),
         }
+    }
+
+    /// Takes a player's log of a game that ended uncertified. With the opponent's, it may certify.
+    pub(crate) fn take_ending(&mut self, log: Log, replica: &mut Replica) {
+        Proof::of(self.matters.take_log(log)).into_iter().for_each(|proof| replica.submit(proof));
     }
 
     /// Posts all that is due.

@@ -5,8 +5,8 @@ use wuzi_scoring::{Format, Next, Proposal};
 
 use crate::{
     Awaited, Conduct, Countdown, Dossier, Refused,
-    feed::{message::Stance, room::Attendance},
-    journal::State,
+    feed::{message::Stance, peers::Attendance},
+    journal::{MAX_ROUNDS, State},
     signed::Step,
 };
 
@@ -129,7 +129,8 @@ impl Rounds {
         let from = state.last_date.unwrap_or(self.since.0 / 1000);
         let ends = Time(from.saturating_add(left).saturating_mul(1000));
         self.arena_ends = state.is_running().then_some(ends);
-        if state.has_started() && (left == 0 || self.arena_ends.is_some_and(|ends| ends <= now)) {
+        let is_time_up = left == 0 || self.arena_ends.is_some_and(|ends| ends <= now);
+        if state.has_started() && (is_time_up || state.sheet.rounds.len() >= MAX_ROUNDS) {
             return if state.sheet.is_settled() { Next::Finished } else { Next::Waiting };
         }
         let is_free = |&entrant: &usize| {

@@ -56,18 +56,20 @@ impl Fetch {
         self.sources.entry(peer).or_default().has_more = true;
     }
 
+    /// `goes_on` says that the batch was full, and is not the last. Only one that also brought
+    /// something keeps its sender the turn.
     pub(super) fn note_answer(
         &mut self,
         peer: PlayerKey,
-        batch: Batch,
         reached: Option<(u32, Hash)>,
+        goes_on: bool,
         has_added: bool,
     ) {
         let source = self.sources.entry(peer).or_default();
-        let has_advanced = reached > source.reached;
+        source.has_more = goes_on && reached > source.reached;
         source.reached = reached.or(source.reached);
         if self.awaited.take_if(|(asked, _)| *asked == peer).is_some() {
-            self.continued = (batch == Batch::Part && (has_added || has_advanced)).then_some(peer);
+            self.continued = (goes_on && has_added).then_some(peer);
         }
     }
 
@@ -96,7 +98,9 @@ impl Fetch {
                 _ if continued == Some(peer) => return Some((Time(0), peer, theirs)),
                 Some((at, was)) if was == theirs && !has_more => at + REST,
                 Some((at, _)) => at + REST_IF_CHANGED,
-                None => Time(1),
+                // Keys cost nothing, so strangers wait until every entrant has had a turn.
+                None if own.is_some_and(|(it, _)| it.state().entrant(peer).is_some()) => Time(1),
+                None => Time(2),
             };
             (has_more || differs).then_some((due, peer, theirs))
         });

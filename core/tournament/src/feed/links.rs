@@ -10,7 +10,7 @@ use wuzi_protocol::{EventId, PlayerKey, Time};
 use super::{
     message::{Batch, Bulletin, MAX_BULLETINS, Message, fill},
     outlet::Outlet,
-    room::Room,
+    peers::Peers,
 };
 use crate::signed::Record;
 
@@ -23,11 +23,25 @@ const HEARTBEAT_TO_DIRECTOR: Duration = Duration::from_secs(2);
 
 /// What is said of one tournament.
 #[derive(PartialEq)]
-pub(super) struct Notice {
+pub(super) struct Telling {
     pub(super) bulletin: Bulletin,
+    /// Nothing, if it is anyone who is present.
+    pub(super) audience: Option<Vec<PlayerKey>>,
     pub(super) is_closed: bool,
     /// The director, while they keep a no-show clock.
     pub(super) timekeeper: Option<PlayerKey>,
+}
+
+impl Telling {
+    fn may_reach(&self, peer: PlayerKey) -> bool {
+        self.audience.as_ref().is_none_or(|audience| audience.contains(&peer))
+    }
+
+    /// One that is not offered is spoken of only to those who offer it themselves.
+    fn concerns(&self, peer: PlayerKey, peers: &Peers) -> bool {
+        let theirs = peers.bulletin(peer, self.bulletin.event);
+        self.may_reach(peer) && (self.bulletin.is_offered || theirs.is_some_and(|it| it.is_offered))
+    }
 }
 
 #[derive(Default)]
@@ -35,7 +49,7 @@ pub(super) struct Links {
     outlets: BTreeMap<PlayerKey, Outlet>,
     /// Linked peers whose frames came before they appeared in the hall.
     unheard: BTreeSet<PlayerKey>,
-    notices: BTreeMap<EventId, Notice>,
+    tellings: BTreeMap<EventId, Telling>,
     frames: VecDeque<(PlayerKey, Vec<u8>)>,
 }
 
@@ -63,38 +77,52 @@ impl Links {
         self.outlets.get_mut(&peer).into_iter().for_each(|outlet| outlet.tell(message));
     }
 
+    pub(super) fn may_tell(&self, peer: PlayerKey, event: EventId) -> bool {
+        self.tellings.get(&event).is_some_and(|telling| telling.may_reach(peer))
+    }
+
     /// Sends records to all who follow that tournament.
-    pub(super) fn announce(&mut self, event: EventId, news: Vec<Record>, room: &Room) {
+    pub(super) fn announce(&mut self, event: EventId, news: Vec<Record>, peers: &Peers) {
+        let followers =
+            peers.bulletins(event).map(|(peer, _)| peer).take_while(|_| !news.is_empty());
+        let followers: Vec<_> = followers.filter(|&peer| self.may_tell(peer, event)).collect();
         let mut news = news.into_iter();
         while let records @ [_, ..] = &fill(&mut news)[..] {
             let frame =
                 Message::Records { event, batch: Batch::News, records: records.into() }.to_frame();
-            for (peer, _) in room.bulletins(event) {
+            for &peer in &followers {
                 self.outlets.get_mut(&peer).into_iter().for_each(|it| it.send(frame.clone()));
             }
         }
     }
 
     /// Takes what is now to be said of a tournament, if anything.
-    pub(super) fn publish(&mut self, event: EventId, new: Option<Notice>, room: &Room, now: Time) {
-        let old = self.notices.get(&event);
+    pub(super) fn publish(
+        &mut self,
+        event: EventId,
+        new: Option<Telling>,
+        peers: &Peers,
+        now: Time,
+    ) {
+        let old = self.tellings.get(&event);
         if old == new.as_ref() {
             return;
         }
         let is_urgent = old.zip(new.as_ref()).is_none_or(|(old, new)| {
             old.bulletin.stance != new.bulletin.stance
+                || old.audience != new.audience
                 || (old.bulletin.is_offered, old.is_closed, old.timekeeper)
                     != (new.bulletin.is_offered, new.is_closed, new.timekeeper)
         });
         let by = if is_urgent { now } else { now + HOLDING_DELAY };
         for (&peer, outlet) in &mut self.outlets {
-            if old.into_iter().chain(&new).any(|notice| concerns(&notice.bulletin, peer, room)) {
+            if old.into_iter().chain(&new).any(|telling| telling.concerns(peer, peers)) {
                 outlet.owe_status(by);
             }
         }
         match new {
-            Some(notice) => self.notices.insert(event, notice),
-            None => self.notices.remove(&event),
+            Some(telling) => self.tellings.insert(event, telling),
+            None => self.tellings.remove(&event),
         };
     }
 
@@ -102,24 +130,24 @@ impl Links {
         self.outlets.values().filter_map(Outlet::deadline).min()
     }
 
-    pub(super) fn flush(&mut self, room: &Room, now: Time) {
+    pub(super) fn flush(&mut self, peers: &Peers, now: Time) {
         for (&peer, outlet) in &mut self.outlets {
             if outlet.take_status_due(now) {
-                let told = self.notices.values().filter(|it| concerns(&it.bulletin, peer, room));
+                let told = self.tellings.values().filter(|it| it.concerns(peer, peers));
                 let mut told: Vec<_> = told.collect();
-                told.sort_by_key(|notice| (notice.is_closed, !notice.bulletin.is_offered));
+                told.sort_by_key(|telling| (telling.is_closed, !telling.bulletin.is_offered));
                 told.truncate(MAX_BULLETINS);
                 let wants_yours = std::mem::take(&mut outlet.wants_their_status);
                 let had_spoken = std::mem::replace(&mut outlet.has_spoken, !told.is_empty());
                 if outlet.has_spoken {
-                    let keeps_time = told.iter().any(|notice| notice.timekeeper == Some(peer));
+                    let keeps_time = told.iter().any(|telling| telling.timekeeper == Some(peer));
                     outlet.owe_status(
                         now + if keeps_time { HEARTBEAT_TO_DIRECTOR } else { HEARTBEAT },
                     );
                 }
                 if wants_yours || had_spoken || outlet.has_spoken {
                     let bulletins =
-                        told.into_iter().map(|notice| notice.bulletin.clone()).collect();
+                        told.into_iter().map(|telling| telling.bulletin.clone()).collect();
                     outlet.tell(&Message::Status { sent_at: now, wants_yours, bulletins });
                 }
             }
@@ -130,9 +158,4 @@ impl Links {
     pub(super) fn next_frame(&mut self) -> Option<(PlayerKey, Vec<u8>)> {
         self.frames.pop_front()
     }
-}
-
-/// One that is not offered is spoken of only to those who offer it themselves.
-fn concerns(bulletin: &Bulletin, peer: PlayerKey, room: &Room) -> bool {
-    bulletin.is_offered || room.bulletin(peer, bulletin.event).is_some_and(|it| it.is_offered)
 }

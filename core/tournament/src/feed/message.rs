@@ -2,10 +2,7 @@
 //! so that a later version may add tags, and fields at a message's end.
 
 use serde::{Deserialize, Serialize};
-use wuzi_protocol::{
-    EventId, GameId, Hash, PlayerKey, Signed, Time, encoding::encode, log::Reason,
-};
-use wuzi_rules::Seat;
+use wuzi_protocol::{EventId, GameId, Hash, PlayerKey, Signed, Time, encoding::encode};
 
 use crate::{
     Countdown,
@@ -16,6 +13,9 @@ use crate::{
 pub(crate) const MAX_BULLETINS: usize = 32;
 /// The most items in each list of a stance: a league's player has up to 126 encounters.
 pub(crate) const MAX_LISTED: usize = 128;
+/// Little enough to verify between two moves of a game.
+const BATCH_BYTES: usize = 32 << 10;
+const BATCH_RECORDS: usize = 64;
 const MAX_MESSAGES_PER_FRAME: usize = 256;
 
 /// One thing that a peer says.
@@ -47,6 +47,13 @@ pub enum Message {
         batch: Batch,
         /// They have yet to be checked.
         records: Vec<Record>,
+    },
+    /// From a player to the director, for as long as they report that a game has ended.
+    Ending {
+        /// Of which tournament.
+        event: EventId,
+        /// Its items, as in a proof, with the claims.
+        log: Vec<u8>,
     },
 }
 
@@ -107,7 +114,7 @@ pub enum Report {
         is_alone: bool,
     },
     /// It has an outcome that nothing certifies.
-    Ended(Option<Seat>, Reason),
+    Ended,
 }
 
 impl Stance {
@@ -137,16 +144,19 @@ impl Message {
 
 /// Takes records until they fill a message, and at least one.
 pub(crate) fn fill(records: &mut impl Iterator<Item = Record>) -> Vec<Record> {
-    /// Verifying this much holds the receiver up for some 30 ms.
-    const BATCH_BYTES: usize = 32 << 10;
     let (mut batch, mut bytes) = (Vec::new(), 0);
     while bytes < BATCH_BYTES
+        && batch.len() < BATCH_RECORDS
         && let Some(record) = records.next()
     {
         bytes += size_of_record(&record);
         batch.push(record);
     }
     batch
+}
+
+pub(crate) fn is_full(batch: &[Record]) -> bool {
+    batch.len() >= BATCH_RECORDS || batch.iter().map(size_of_record).sum::<usize>() >= BATCH_BYTES
 }
 
 pub(crate) fn size_of_record(record: &Record) -> usize {

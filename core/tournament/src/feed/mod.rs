@@ -1,27 +1,28 @@
 //! One player's whole side of every tournament.
 
+mod copies;
 mod exchange;
 mod fetch;
-mod held;
 mod links;
 pub mod message;
 mod outlet;
-pub(crate) mod room;
+pub(crate) mod peers;
 
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
+use copies::Copies;
 use exchange::Exchange;
-use held::Held;
-use links::Notice;
+use links::Telling;
+use message::Message;
 use wuzi_protocol::{
     Company, EventId, Feed, Identity, Name, Node, Nonce, PlayerKey, Status, TableView, Time, Title,
-    wire,
+    log::Log, wire,
 };
 use wuzi_scoring::PAIRING_VERSION;
 
 use crate::{
     Conduct, Direction, Dossier, LegId, Notes, Plan, Refused, Storage, TournamentView,
-    seating::{Running, Tables},
+    own_games::{Running, Tables},
     signed::Charter,
     tournament::{Owner, Tournament},
 };
@@ -37,7 +38,7 @@ pub struct Tournaments {
     enters: Option<Title>,
     is_in_hall: bool,
     running: Vec<Running>,
-    held: Held,
+    copies: Copies,
     exchange: Exchange,
     /// Those that are not shown: their directors are blocked, or this player is invisible.
     hidden: BTreeSet<EventId>,
@@ -50,7 +51,7 @@ pub struct Tournaments {
 impl Tournaments {
     /// The name of its protocol.
     pub const PROTOCOL: &str = "/wuzi/tournament/1";
-    /// Room for a batch that ends in the longest proof.
+    /// Peers for a batch that ends in the longest proof.
     pub const MAX_FRAME_BYTES: usize = 384 << 10;
 
     /// With `enters`, the player enters the tournament of that title, and is always ready.
@@ -61,7 +62,7 @@ impl Tournaments {
             enters,
             is_in_hall: true,
             running: Vec::new(),
-            held: Held::default(),
+            copies: Copies::default(),
             exchange: Exchange::default(),
             hidden: BTreeSet::new(),
             save_at: None,
@@ -73,35 +74,35 @@ impl Tournaments {
 
     /// The profile has files of these, which are left alone until they have been read.
     pub fn expect(&mut self, events: impl IntoIterator<Item = EventId>) {
-        self.held.awaited.extend(events);
+        self.copies.awaited.extend(events);
     }
 
     /// Whether none is still [expected](Self::expect).
     pub fn are_all_read(&self) -> bool {
-        self.held.awaited.is_empty()
+        self.copies.awaited.is_empty()
     }
 
     /// Takes up a stored tournament. Unless `is_whole`, its file is written again.
     pub fn restore(&mut self, dossier: Dossier, notes: Notes, is_whole: bool, now: Time) {
-        self.held.awaited.remove(&dossier.id());
+        self.copies.awaited.remove(&dossier.id());
         let tournament = Tournament::stored(dossier, notes, is_whole).found_at(now);
-        self.held.all.insert(tournament.id(), tournament);
+        self.copies.all.insert(tournament.id(), tournament);
     }
 
     /// An expected file could not be read. With its notes, the tournament is fetched anew if
     /// anyone offers it; with none, it is left alone.
     pub fn give_up_on(&mut self, event: EventId, notes: Option<Notes>) {
-        self.held.awaited.remove(&event);
+        self.copies.awaited.remove(&event);
         match notes {
-            Some(notes) => _ = self.held.orphaned.insert(event, notes),
-            None => _ = self.held.shunned.insert(event),
+            Some(notes) => _ = self.copies.orphaned.insert(event, notes),
+            None => _ = self.copies.shunned.insert(event),
         }
     }
 
     /// Keeps a tournament from a file, or adds what it holds to the copy that is here.
     pub fn import(&mut self, dossier: Dossier, now: Time) {
-        self.held.shunned.remove(&dossier.id());
-        let Some(known) = self.held.all.get_mut(&dossier.id()) else {
+        self.copies.shunned.remove(&dossier.id());
+        let Some(known) = self.copies.all.get_mut(&dossier.id()) else {
             return self.restore(dossier, Notes::default(), false, now);
         };
         let head = known.replica.dossier().head();
@@ -127,44 +128,50 @@ impl Tournaments {
         let dossier = dossier.map_err(|_| Refused::BadPlan)?;
         let mut tournament = Tournament::created(dossier, conduct, &self.owner, now);
         tournament.apply(plays, &self.owner)?;
-        Ok(self.held.all.entry(tournament.id()).or_insert(tournament).id())
+        Ok(self.copies.all.entry(tournament.id()).or_insert(tournament).id())
     }
 
     /// Asks the director for a place.
     pub fn enter(&mut self, event: EventId) -> Result<(), Refused> {
         self.check_can_join()?;
-        self.held.get_mut(event)?.apply(true, &self.owner)
+        self.copies.get_mut(event)?.apply(true, &self.owner)
     }
 
     /// Gives a place up, or the asking for one.
     pub fn leave(&mut self, event: EventId) -> Result<(), Refused> {
-        self.held.get_mut(event)?.apply(false, &self.owner)
+        self.copies.get_mut(event)?.apply(false, &self.owner)
     }
 
     /// A leg's header is signed only while this holds.
-    pub fn set_ready(&mut self, event: EventId, leg: LegId, is_on: bool) -> Result<(), Refused> {
-        self.held.get_mut(event)?.set_ready(leg, is_on)
+    pub fn set_ready(
+        &mut self,
+        event: EventId,
+        leg: LegId,
+        is_on: bool,
+        now: Time,
+    ) -> Result<(), Refused> {
+        self.copies.get_mut(event)?.set_ready(leg, is_on, now)
     }
 
     /// Acts as the director.
     pub fn direct(&mut self, event: EventId, what: Direction, now: Time) -> Result<(), Refused> {
-        self.held.get_mut(event)?.direct(what, (self.owner.key, &self.exchange.room), now)
+        self.copies.get_mut(event)?.direct(what, (self.owner.key, &self.exchange.peers), now)
     }
 
     /// Lets go of one that does not count on this player. Deleting its files is left to the caller.
     pub fn forget(&mut self, event: EventId, now: Time) -> Result<(), Refused> {
-        if self.held.get_mut(event)?.needs(self.owner.key) {
+        if self.copies.get_mut(event)?.needs(self.owner.key) {
             return Err(Refused::StillOpen);
         }
-        self.held.all.remove(&event);
-        self.held.shunned.insert(event);
-        self.drop_notice(event, now);
+        self.copies.all.remove(&event);
+        self.copies.shunned.insert(event);
+        self.stop_telling(event, now);
         Ok(())
     }
 
     /// The copy of one that is held.
     pub fn dossier(&self, event: EventId) -> Option<&Dossier> {
-        Some(self.held.all.get(&event)?.replica.dossier())
+        Some(self.copies.all.get(&event)?.replica.dossier())
     }
 
     /// Takes in the player's nickname, the hall, and the games at the node.
@@ -174,10 +181,10 @@ impl Tournaments {
         let running = running.map(|it| Running { game: it.id, is_alone: it.absence.is_some() });
         self.running = running.collect();
 
-        let mut gone: BTreeSet<PlayerKey> = self.exchange.room.keys().collect();
+        let mut gone: BTreeSet<PlayerKey> = self.exchange.peers.keys().collect();
         let mut has_newcomer = false;
         for (peer, presence) in company.present() {
-            self.exchange.room.see(*peer, matches!(presence.status, Status::Playing(_)));
+            self.exchange.peers.see(*peer, matches!(presence.status, Status::Playing(_)));
             if !gone.remove(peer) {
                 self.exchange.links.open(*peer, now);
                 has_newcomer = true;
@@ -191,55 +198,82 @@ impl Tournaments {
             let director = held.replica.state().director.key;
             !held.is_kept() && (!company.is_in_hall || (company.is_blocked)(director))
         };
-        self.hidden = self.held.all.values().filter(is_hidden).map(Tournament::id).collect();
+        self.hidden = self.copies.all.values().filter(is_hidden).map(Tournament::id).collect();
     }
 
     /// Must see each message before the node does, which would deny a game that is just beginning.
+    /// Says whether the node is to see it too.
+    #[must_use]
     pub fn overhear(
         &mut self,
         (peer, message): (PlayerKey, &wire::Message),
         node: &mut Node,
         storage: &mut dyn Storage,
         now: Time,
-    ) {
-        let wire::Message::Items { game, items } = message else { return };
-        if node.log(*game).is_none() {
-            let mut tables = Tables { node, storage, running: &self.running, now };
-            for tournament in self.held.all.values_mut() {
-                tournament.answer_opponent([self.owner.key, peer], *game, items, &mut tables);
+    ) -> bool {
+        match message {
+            wire::Message::Items { game, items } if node.log(*game).is_none() => {
+                let mut tables = Tables { node, storage, running: &self.running, now };
+                for tournament in self.copies.all.values_mut() {
+                    tournament.answer_opponent([self.owner.key, peer], *game, items, &mut tables);
+                }
+                true
             }
+            // The node would resign, and so take the blame for aborting the leg.
+            wire::Message::Unknown(game) => {
+                let is_leg = |it: &Tournament| it.replica.state().schedule.leg_of(*game).is_some();
+                let is_unplayed = |log: &Log| log.has_started() && log.position().seq == 0;
+                !(node.log(*game).is_some_and(is_unplayed) && self.copies.all.values().any(is_leg))
+            }
+            _ => true,
         }
     }
 
     /// Does all that is due: plays, directs, stores, and only then speaks.
     pub fn advance(&mut self, node: &mut Node, storage: &mut dyn Storage, now: Time) {
-        if self.exchange.room.drop_old_sayings(now) {
+        if self.exchange.peers.drop_old_sayings(now) {
             self.mark_all_stale();
         }
-        let offered = self.exchange.room.offered();
-        self.held.prune(&offered, now).into_iter().for_each(|event| self.drop_notice(event, now));
+        let offered = self.exchange.peers.offered();
+        self.copies
+            .prune(&offered, now)
+            .into_iter()
+            .for_each(|event| self.stop_telling(event, now));
         self.enter_by_title();
         let may_save = self.save_at.is_none_or(|at| at <= now);
         self.save_at.take_if(|_| may_save);
         let (mut tables, mut is_silenced) =
             (Tables { node, storage, running: &self.running, now }, false);
-        let Exchange { room, links, .. } = &mut self.exchange;
-        for (&event, tournament) in &mut self.held.all {
-            tournament.advance(&self.owner, room, &mut tables);
+        let Exchange { peers, links, .. } = &mut self.exchange;
+        for (&event, tournament) in &mut self.copies.all {
+            tournament.advance(&self.owner, peers, &mut tables);
+            let director = tournament.replica.state().director.key;
+            for log in tournament.take_own_endings(now) {
+                if director != self.owner.key {
+                    links.tell(director, &Message::Ending { event, log });
+                } else if tournament.take_ending(director, &log).is_ok() {
+                    tournament.advance(&self.owner, peers, &mut tables);
+                }
+            }
             if may_save && tournament.save(tables.storage).is_err() {
                 self.save_at = Some(now + SAVE_RETRY);
             }
             is_silenced |= tournament.replica.owes_disk();
-            links.announce(event, tournament.replica.take_news(), room);
-            links.publish(event, Some(notice_of(tournament, self.owner.key, now)), room, now);
+            links.publish(
+                event,
+                Some(telling_of(tournament, self.owner.key, peers, now)),
+                peers,
+                now,
+            );
+            links.announce(event, tournament.replica.take_news(), peers);
         }
-        self.exchange.fetch(&offered, &self.held, now);
+        self.exchange.fetch(&offered, &self.copies, now);
         if !is_silenced {
-            self.exchange.links.flush(&self.exchange.room, now);
+            self.exchange.links.flush(&self.exchange.peers, now);
         }
         let sending = self.exchange.links.deadline().filter(|_| !is_silenced);
-        let others = [sending, self.exchange.deadline(), self.held.deadline(), self.save_at];
-        let own = self.held.all.values().map(|tournament| tournament.deadline(now));
+        let others = [sending, self.exchange.deadline(), self.copies.deadline(), self.save_at];
+        let own = self.copies.all.values().map(|tournament| tournament.deadline(now));
         self.deadline = own.chain(others).flatten().min();
     }
 
@@ -251,14 +285,14 @@ impl Tournaments {
     /// Whether [`Tournaments::refresh_views`] may find something new.
     pub fn has_changed(&self) -> bool {
         let is_new = |it: &Tournament| it.is_view_stale() && !self.hidden.contains(&it.id());
-        self.has_lost_one || self.held.all.values().any(is_new)
+        self.has_lost_one || self.copies.all.values().any(is_new)
     }
 
     /// Builds the views that have changed.
     pub fn refresh_views(&mut self) {
-        let shown = self.held.all.values_mut().filter(|it| !self.hidden.contains(&it.id()));
+        let shown = self.copies.all.values_mut().filter(|it| !self.hidden.contains(&it.id()));
         let mut views: Vec<_> =
-            shown.map(|it| it.view(self.owner.key, &self.exchange.room)).collect();
+            shown.map(|it| it.view(self.owner.key, &self.exchange.peers)).collect();
         views.sort_by_key(|view| (view.stage.is_over(), std::cmp::Reverse(view.date)));
         if !views.iter().map(Arc::as_ptr).eq(self.views.iter().map(Arc::as_ptr)) {
             self.views = views.into();
@@ -275,30 +309,30 @@ impl Tournaments {
         if !self.is_in_hall {
             return Err(Refused::OutsideHall);
         }
-        self.held.check_room_to_join(self.owner.key)
+        self.copies.check_room_to_join(self.owner.key)
     }
 
     fn mark_all_stale(&mut self) {
-        self.held.all.values_mut().for_each(Tournament::mark_stale);
+        self.copies.all.values_mut().for_each(Tournament::mark_stale);
     }
 
-    fn drop_notice(&mut self, event: EventId, now: Time) {
-        self.exchange.links.publish(event, None, &self.exchange.room, now);
+    fn stop_telling(&mut self, event: EventId, now: Time) {
+        self.exchange.links.publish(event, None, &self.exchange.peers, now);
         self.has_lost_one = true;
     }
 
     /// Only one whose director is here, and whose journal has been fetched as far as they hold it.
     fn enter_by_title(&mut self) {
         let Some(title) = self.enters.as_ref().filter(|_| self.are_all_read()) else { return };
-        let (key, room) = (self.owner.key, &self.exchange.room);
+        let (key, peers) = (self.owner.key, &self.exchange.peers);
         let is_called_so = |it: &&Tournament| {
             let state = it.replica.state();
-            let directors = room.bulletin(state.director.key, state.id);
+            let directors = peers.bulletin(state.director.key, state.id);
             !state.is_closed
                 && directors.is_some_and(|theirs| it.replica.dossier().knows(theirs.holding.head))
                 && state.plan().title.is(title)
         };
-        let open: Vec<_> = self.held.all.values().filter(is_called_so).collect();
+        let open: Vec<_> = self.copies.all.values().filter(is_called_so).collect();
         let newest = open.iter().max_by_key(|it| it.replica.state().charter.date);
         if let Some(event) = newest.filter(|it| !it.involves(key)).map(|it| it.id()) {
             // If there is no place, there may be one later.
@@ -307,11 +341,12 @@ impl Tournaments {
     }
 }
 
-fn notice_of(tournament: &Tournament, key: PlayerKey, now: Time) -> Notice {
+fn telling_of(tournament: &Tournament, key: PlayerKey, peers: &peers::Peers, now: Time) -> Telling {
     let state = tournament.replica.state();
     let keeps_time = state.is_running() && !state.plan().is_league();
-    Notice {
+    Telling {
         bulletin: tournament.bulletin(key, now),
+        audience: tournament.audience(peers),
         is_closed: state.is_closed,
         timekeeper: keeps_time.then_some(state.director.key),
     }
@@ -319,8 +354,8 @@ fn notice_of(tournament: &Tournament, key: PlayerKey, now: Time) -> Notice {
 
 impl Feed for Tournaments {
     fn connected(&mut self, peer: PlayerKey, now: Time) {
-        if self.exchange.room.has(peer) {
-            self.exchange.room.renew(peer);
+        if self.exchange.peers.has(peer) {
+            self.exchange.peers.renew(peer);
             self.exchange.links.open(peer, now);
         }
     }
@@ -331,7 +366,7 @@ impl Feed for Tournaments {
     }
 
     fn receive(&mut self, peer: PlayerKey, frame: &[u8], now: Time) {
-        self.exchange.receive(peer, frame, &mut self.held, now);
+        self.exchange.receive(peer, frame, &mut self.copies, now);
     }
 
     fn next_frame(&mut self) -> Option<(PlayerKey, Vec<u8>)> {

@@ -54,8 +54,8 @@ impl Outlet {
         }
         let mut frame = self.queue.pop_front()?;
         for _ in 1..MAX_MESSAGES_SENT_AT_ONCE {
-            let room = Tournaments::MAX_FRAME_BYTES.saturating_sub(frame.len());
-            let Some(next) = self.queue.pop_front_if(|next| next.len() <= room) else { break };
+            let space = Tournaments::MAX_FRAME_BYTES.saturating_sub(frame.len());
+            let Some(next) = self.queue.pop_front_if(|next| next.len() <= space) else { break };
             frame.extend(next);
         }
         self.free_at = now + FRAME_EVERY;

@@ -16,6 +16,8 @@ pub(crate) struct Entrant {
     pub(crate) serial: u32,
     /// How many of their applications have been.
     pub(crate) grants: u32,
+    /// Only someone who withdraws before the start gives theirs up.
+    pub(crate) has_place: bool,
     /// Whether they are out by the director's word, and not their own.
     pub(crate) was_taken_out: bool,
 }
@@ -32,6 +34,7 @@ impl Entrant {
             is_late,
             serial: 0,
             grants: 0,
+            has_place: true,
             was_taken_out: false,
         }
     }

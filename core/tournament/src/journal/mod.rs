@@ -6,7 +6,7 @@ mod state;
 
 pub(crate) use entrant::Entrant;
 pub(crate) use schedule::{Leg, Occasion, Round, Schedule};
-pub(crate) use state::State;
+pub(crate) use state::{MAX_ROUNDS, State};
 use wuzi_protocol::{Hash, Signable, Signed, encoding::encode};
 
 use crate::{
@@ -36,14 +36,16 @@ impl Line {
     }
 }
 
-/// One director's run of postings. The fields are in order of weight.
+/// How a branch stands against another. The fields are in order of weight.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Term {
-    ends_in_hand_over: bool,
+struct Rank {
+    /// Since the two parted, so that whoever forked cannot take the tournament back.
+    is_handed_over: bool,
     results: usize,
-    ends_in_close: bool,
-    postings: usize,
-    last: Option<Hash>,
+    is_closed: bool,
+    /// More for an open one, and fewer for a closed one, which nobody may then add a decision to.
+    postings: i64,
+    head: Hash,
 }
 
 #[derive(Clone, Debug)]
@@ -135,29 +137,30 @@ impl Journal {
     /// The journal as it was after that many postings.
     pub(crate) fn up_to(&self, count: u32) -> Result<Self, Fault> {
         let mut journal = Self::new(self.charter.clone())?;
+        let rounds = self.state.schedule.rounds.iter();
+        journal.state.known_by_hand = rounds.map(|round| round.is_by_hand).collect();
         for line in self.lines.iter().take(count as usize) {
             journal.push(line.posting.clone(), line.proof.clone())?;
         }
+        journal.state.known_by_hand.clear();
         Ok(journal)
     }
 
-    /// A total order in which a journal only rises as it grows, so that all copies end with the
-    /// same. Two branches differ first in the term of whoever forked, which alone decides.
+    /// Of two different journals exactly one outranks the other, and it still does when it has grown.
     pub(crate) fn outranks(&self, other: &Self) -> bool {
-        self.terms().gt(other.terms())
+        let shared =
+            self.lines.iter().zip(&other.lines).take_while(|(a, b)| a.hash == b.hash).count();
+        self.rank(shared) > other.rank(shared)
     }
 
-    fn terms(&self) -> impl Iterator<Item = Term> {
-        self.lines.split_inclusive(Line::hands_over).map(|lines| {
-            let last = lines.last();
-            Term {
-                ends_in_hand_over: last.is_some_and(Line::hands_over),
-                results: lines.iter().filter(|line| line.proof.is_some()).count(),
-                ends_in_close: last
-                    .is_some_and(|line| matches!(line.posting.body.step, Step::Close { .. })),
-                postings: lines.len(),
-                last: last.map(|line| line.hash),
-            }
-        })
+    fn rank(&self, shared: usize) -> Rank {
+        let ((postings, head), is_closed) = (self.head(), self.state.is_closed);
+        Rank {
+            is_handed_over: self.lines[shared..].iter().any(Line::hands_over),
+            results: self.state.results.len(),
+            is_closed,
+            postings: if is_closed { -i64::from(postings) } else { postings.into() },
+            head,
+        }
     }
 }

@@ -13,6 +13,10 @@ use crate::{
 };
 
 const MAX_REPLAYS: u8 = 9;
+/// An arena has a round for nearly every encounter, and ends when it has this many.
+pub(crate) const MAX_ROUNDS: usize = 4096;
+/// Those who left before the start included.
+const MAX_ADMITTED: usize = 4 * MAX_ENTRANTS;
 
 #[derive(Clone, Debug)]
 pub(crate) struct State {
@@ -33,6 +37,8 @@ pub(crate) struct State {
     pub(crate) seconds_run: u64,
     /// That of the last posting, unless it was by another director's clock.
     pub(crate) last_date: Option<u64>,
+    /// By round, while a journal is replayed, so that nothing is paired a second time.
+    pub(super) known_by_hand: Vec<bool>,
 }
 
 impl State {
@@ -52,6 +58,7 @@ impl State {
             is_closed: false,
             seconds_run: 0,
             last_date: None,
+            known_by_hand: Vec::new(),
             charter,
         }
     }
@@ -86,9 +93,11 @@ impl State {
 
     /// Whether this player could be let in now.
     pub(crate) fn has_place_for(&self, key: PlayerKey) -> Result<(), Refused> {
-        match self.entrant(key) {
+        let is_full = self.entrants.iter().filter(|it| it.has_place).count() >= MAX_ENTRANTS;
+        match self.entrant(key).map(|entrant| self.entrants[entrant].has_place) {
             _ if self.is_closed => Err(Refused::Over),
-            None if self.entrants.len() >= MAX_ENTRANTS => Err(Refused::Full),
+            None | Some(false) if is_full => Err(Refused::Full),
+            None if self.entrants.len() >= MAX_ADMITTED => Err(Refused::Full),
             _ if !self.sheet.admits_late() => Err(Refused::TooLate),
             _ => Ok(()),
         }
@@ -169,6 +178,7 @@ impl State {
         let entrant = &mut self.entrants[index];
         (entrant.serial, entrant.was_taken_out) = (application.serial, false);
         entrant.grants += 1;
+        entrant.has_place = application.is_entering || is_late;
         let is_a_favour = is_late && application.is_entering && !self.plan().is_arena();
         Ok(is_a_favour.then_some(Decided::AdmittedLate(index)))
     }
@@ -177,13 +187,20 @@ impl State {
         let is_active = self.sheet.is_active.get_mut(entrant).filter(|is_active| **is_active);
         *is_active.ok_or(Refused::Gone)? = false;
         self.entrants[entrant].was_taken_out = true;
+        self.entrants[entrant].has_place = self.has_started();
         Ok(Decided::Withdrew(entrant))
     }
 
     fn pair(&mut self, proposal: &Proposal) -> Result<Option<Decided>, Refused> {
-        self.sheet.check(proposal)?;
-        let is_by_hand = self.can_be_paired_here() && !self.sheet.is_computed(proposal);
         let (round, legs) = (self.sheet.rounds.len(), self.plan().legs);
+        let is_by_hand = match self.known_by_hand.get(round) {
+            Some(&known) => known,
+            None if round >= MAX_ROUNDS => return Err(Refused::OverLimit),
+            None => {
+                self.sheet.check(proposal)?;
+                self.can_be_paired_here() && !self.sheet.is_computed(proposal)
+            }
+        };
         self.sheet.add_round(proposal);
         let boards = proposal.encounters.iter().map(|&two| self.schedule.seat(two, legs)).collect();
         self.schedule.rounds.push(Round { boards, is_by_hand });
@@ -208,6 +225,8 @@ impl State {
         reason: &Option<ChatText>,
     ) -> Result<Decided, Refused> {
         let mut leg = self.schedule.leg(id).ok_or(Refused::Gone)?.clone();
+        let corrects_a_verdict =
+            matches!(verdict, Verdict::Correct { .. }) && leg.verdict.is_some();
         match verdict {
             Verdict::Replay if leg.occasion.replays >= MAX_REPLAYS => {
                 return Err(Refused::OverLimit);
@@ -222,10 +241,11 @@ impl State {
             {
                 return Err(Refused::Gone);
             }
-            Verdict::Correct { winner }
+            Verdict::Forfeit { winner }
+            | Verdict::Correct { winner }
+            | Verdict::RealBoard { winner }
                 if reason.is_none()
-                    && self.scored(&leg) != Scored::Pending
-                    && self.posted_winner(&leg) != Some(winner) =>
+                    && self.posted_winner(&leg).map_or(corrects_a_verdict, |it| it != winner) =>
             {
                 return Err(Refused::NeedsReason);
             }

@@ -2,15 +2,21 @@
 
 use std::time::Duration;
 
-use wuzi_protocol::Identity;
+use wuzi_protocol::{
+    Act, Command, Identity,
+    encoding::encode,
+    log::{Item, Log},
+};
 use wuzi_tournament::{
     Alarm, Awaited, Conduct, Decided, Direction, Format, LegId, LegState, Matter, Participation,
     Refused, Source, Stage, Trouble, Verdict,
+    message::{Message, Report, Stance},
 };
 
 use crate::{
+    cheats::{offer, status},
     machine::{Habit, Machine},
-    script::FIRST_LEG,
+    script::{FIRST_LEG, entry},
     world::World,
 };
 
@@ -194,6 +200,9 @@ fn a_league_waits_for_nobody_and_is_played_in_any_order() {
         World::in_first_round(4, Format::RoundRobin { cycles: 1, is_league: true }, 1, ALONE);
     world.run(200);
     assert_eq!((world.view(1).own.calls.len(), world.view(1).decisions.len()), (3, 0));
+    world.say_ready(1);
+    world.run(10 * 60);
+    assert!(world.view(1).own.calls.iter().all(|call| !call.is_ready));
     world.crash(0);
     let last = LegId { round: 2, ..FIRST_LEG };
     let two = world.view(1).leg(last).unwrap().seats.map(|entrant| entrant + 1);
@@ -250,4 +259,67 @@ fn nothing_is_said_that_the_disk_has_not_taken() {
     assert!(!world.view(1).is_paused);
     world.machines[0].disk.is_full = false;
     world.until(2, |world| world.view(1).is_paused);
+}
+
+/// The machine's app is replaced by one that says for a minute that the game has ended so.
+fn insist(world: &mut World, liar: usize, log: &[Item]) {
+    let (event, game) = (world.event, world.view(0).leg(FIRST_LEG).unwrap().game);
+    let stance = Stance { reports: vec![(game, Report::Ended)], ..Stance::default() };
+    for _ in 0..12 {
+        let bulletin = offer(world.dossier(0).unwrap(), stance.clone());
+        let ending = Message::Ending { event, log: encode(&log) }.to_frame();
+        // Dated ahead, so that what the honest app says is passed over.
+        let later = world.now(liar) + Duration::from_secs(60);
+        world.inject(liar, 0, [ending, status(vec![bulletin], later)].concat());
+        world.run(5);
+    }
+}
+
+#[test]
+fn a_players_word_wins_no_game_that_never_began() {
+    let mut world = World::in_first_round(2, SWISS, 1, ASKING);
+    let [liar, honest] = players(&mut world, FIRST_LEG);
+    world.say_ready(honest);
+    let game = world.view(0).leg(FIRST_LEG).unwrap().game;
+    let header =
+        world.machines[liar].identity.sign((), world.dossier(0).unwrap().header(game).unwrap());
+    insist(
+        &mut world,
+        liar,
+        &[Item::Header { seat: wuzi_rules::Seat::First, header: header.into() }],
+    );
+    assert_eq!(matters(&mut world)[0].suggested, Verdict::Forfeit { winner: Some(honest - 1) });
+}
+
+#[test]
+fn a_five_that_the_loser_will_not_seal_is_suggested_as_a_win() {
+    let mut world = World::in_first_round(2, SWISS, 1, ASKING);
+    let two = sit_down(&mut world, FIRST_LEG);
+    let game = world.view(0).leg(FIRST_LEG).unwrap().game;
+    let mut log: Log = crate::machine::log_of(&world.machines[two[0]].disk.games[&game]);
+    for (ply, point) in "h8 a1 h9 a2 h10 a3 h11 a4 h12".split(' ').enumerate() {
+        log.insert(&entry(&log, &world.machines[two[ply % 2]].identity, point)).unwrap();
+    }
+    // The loser's app goes on saying that the game is in progress.
+    insist(&mut world, two[0], log.items());
+    assert_eq!(matters(&mut world)[0].trouble, Trouble::Unconfirmed { winner: Some(two[0] - 1) });
+}
+
+#[test]
+fn whoever_aborts_a_replayed_game_loses_it() {
+    let mut world = World::in_first_round(2, SWISS, 1, ALONE);
+    for _ in 0..2 {
+        let [_, second] = sit_down(&mut world, FIRST_LEG);
+        let game = world.view(0).leg(FIRST_LEG).unwrap().game;
+        world.step(second, |app, now| {
+            app.node.command(Command::Act(game, Act::Resign), now).unwrap()
+        });
+        world.run(8);
+    }
+    let winner = Some(players(&mut world, FIRST_LEG)[0] - 1);
+    let said: Vec<_> = world.view(0).decisions.iter().map(|it| it.what.clone()).collect();
+    assert_eq!(
+        said,
+        [Verdict::Replay, Verdict::Forfeit { winner }].map(|it| Decided::Verdict(FIRST_LEG, it))
+    );
 }

@@ -175,3 +175,49 @@ fn a_peer_who_sends_forgeries_goes_unheard_for_a_while() {
     world.run(2);
     assert!(hear(&mut world, &real));
 }
+
+#[test]
+fn a_restored_player_does_not_sign_a_game_that_the_room_knows_to_be_over() {
+    let mut world = World::in_first_round(4, SWISS, 1, quick());
+    let backups: Vec<_> = world.machines.iter().map(|machine| machine.disk.clone()).collect();
+    let two = start_first_board(&mut world);
+    world.until(20, |world| source(world, 0) == Some(Source::Log));
+    world.split(&two);
+    for index in two {
+        (world.machines[index].disk, world.machines[index].habit) =
+            (backups[index].clone(), Habit::Bot);
+        world.launch(index);
+    }
+    world.run(2);
+    world.split(&[]);
+    world.until(3, |world| two.into_iter().all(|index| source(world, index) == Some(Source::Log)));
+    assert!(two.into_iter().all(|index| world.machines[index].disk.games.is_empty()));
+}
+
+#[test]
+fn strangers_get_no_game_of_a_private_tournament_or_of_a_league_far_from_home() {
+    let league = Format::RoundRobin { cycles: 1, is_league: true };
+    for (format, private) in [(SWISS, true), (league, false)] {
+        let mut world = World::new(3, Habit::Bot, 4);
+        world.machines[2].habit = Habit::Idle;
+        world.machines[0].habit = Habit::Prompt;
+        (0..2).for_each(|index| world.launch(index));
+        let mut wanted = plan(format, 1);
+        wanted.terms.private = private;
+        let wanted = (wanted, Conduct { starts_at: Some(2), ..quick() }, true);
+        let created = world.step(0, |app, now| app.feed.create(wanted, Nonce([1; 32]), now));
+        world.event = created.unwrap().unwrap();
+        world.until(30, |world| world.view(0).stage == Stage::Closed);
+        world.split(if private { &[] } else { &[0] });
+        world.run(20);
+        world.launch(2);
+        world.run(1);
+        let ask = Message::Ask { event: world.event, holds: Vec::new(), games: Vec::new() };
+        world.inject(2, 1, ask.to_frame());
+        world.run(10);
+        assert!(world.overheard.iter().all(|(_, to, frame)| *to != 2 || frame.len() < 16));
+        world.split(&[]);
+        world.run(3);
+        assert_eq!(world.try_view(2).is_none(), private);
+    }
+}

@@ -1,6 +1,6 @@
 //! The bytes that are stored and sent. The fixtures are never regenerated.
 
-use wuzi_protocol::{Hash, PlayerKey, Time, log::Reason};
+use wuzi_protocol::{Hash, PlayerKey, Time};
 use wuzi_rules::Seat;
 use wuzi_tournament::{
     Awaited, Conduct, Countdown, Format, LegId, Stage, Verdict,
@@ -43,8 +43,7 @@ fn pinned_frame() -> Vec<u8> {
     let script = pinned();
     let (dossier, game) = (&script.dossier, script.game(FIRST_LEG));
     let Step::Grant(application) = script.grant(1, "ada", 4, false) else { unreachable!() };
-    let reports =
-        [Report::Playing { is_alone: true }, Report::Ended(Some(Seat::Second), Reason::Time)];
+    let reports = [Report::Playing { is_alone: true }, Report::Ended];
     let stance = Stance {
         application: Some(application),
         ready: vec![game],
@@ -59,7 +58,13 @@ fn pinned_frame() -> Vec<u8> {
         batch: Batch::Rest,
         records: dossier.records().take(2).collect(),
     };
-    [status(vec![offer(dossier, stance)], Time(5000)), ask.to_frame(), records.to_frame()].concat()
+    [
+        status(vec![offer(dossier, stance)], Time(5000)),
+        ask.to_frame(),
+        records.to_frame(),
+        Message::Ending { event, log: vec![1, 2] }.to_frame(),
+    ]
+    .concat()
 }
 
 #[test]

@@ -62,7 +62,10 @@ fn look_alike_names_are_numbered_and_the_field_is_limited() {
     assert_eq!([0, 1, 2, 3].map(|it| view.label(it)), ["alice", "ALICE-2", "alice-2-2", "аlice-3"]);
     (5..=MAX_ENTRANTS).for_each(|number| script.post(script.grant(number, "bo", 1, true)));
     let one_more = script.grant(MAX_ENTRANTS + 1, "bo", 1, true);
-    assert_eq!(script.try_post(one_more, None), Err(Refused::Full.into()));
+    assert_eq!(script.try_post(one_more.clone(), None), Err(Refused::Full.into()));
+    script.post(Step::Withdraw(9, None));
+    script.post(one_more);
+    assert_eq!(script.try_post(script.grant(10, "bo", 2, true), None), Err(Refused::Full.into()));
 }
 
 #[test]
@@ -212,4 +215,31 @@ fn only_the_director_can_be_shown_to_have_forked() {
     assert!(script.dossier.take(&Record::Fork(by_entrant.into())).is_err());
     assert!(script.dossier.take(&Record::Fork([same.clone(), same].into())).is_err());
     assert_eq!(script.dossier.view().alarms, []);
+}
+
+#[test]
+fn a_second_hand_over_cannot_drop_the_heirs_results() {
+    let [mut handed, mut regretted] = [paired(), paired()];
+    handed.post(Step::HandOver(2, Conduct::default()));
+    handed.win(FIRST_LEG, Seat::First);
+    [true, false, true].into_iter().for_each(|is_on| regretted.post(Step::Pause(is_on)));
+    regretted.post(Step::HandOver(1, Conduct::default()));
+    assert_eq!(reconcile(&regretted, &handed).dossier.head(), handed.dossier.head());
+}
+
+#[test]
+fn the_standings_of_a_closed_journal_stay_as_they_are() {
+    let mut closed = paired();
+    closed.win(FIRST_LEG, Seat::First);
+    let mut rewritten = closed.clone();
+    closed.post(Step::Close { is_early: true });
+    let standings = closed.dossier.view().standings;
+    closed.dossier.take(&game_record(&closed.play(OTHER_BOARD, &[Seat::First]))).unwrap();
+    assert_eq!((&closed.dossier.view().standings, closed.dossier.logs().len()), (&standings, 2));
+
+    let forfeit = |reason| Step::Decide(FIRST_LEG, Verdict::Forfeit { winner: None }, reason);
+    assert_eq!(rewritten.try_post(forfeit(None), None), Err(Refused::NeedsReason.into()));
+    rewritten.post(forfeit("on second thoughts".parse().ok()));
+    rewritten.post(Step::Close { is_early: true });
+    assert_eq!(reconcile(&rewritten, &closed).dossier.view().standings, standings);
 }

@@ -314,8 +314,10 @@ impl World {
             return self.hang_up(from, to);
         }
         let (now, Machine { app, disk, .. }) = (self.now(to), &mut self.machines[to]);
-        if let (Some(app), Payload::Game(message)) = (app, &payload) {
-            app.feed.overhear((peer, message), &mut app.node, disk, now);
+        if let (Some(app), Payload::Game(message)) = (app, &payload)
+            && !app.feed.overhear((peer, message), &mut app.node, disk, now)
+        {
+            return;
         }
         self.step(to, |app, now| match payload {
             Payload::Game(message) => app.node.receive(peer, message, now),
@@ -387,7 +389,8 @@ impl World {
         let Some(view) = self.try_view(index) else { return };
         for call in view.own.calls.iter().filter(|call| !call.is_ready) {
             self.machines[index].was_ready.insert(view.leg(call.leg).unwrap().game);
-            let _busy = self.command(index, |feed, event, _| feed.set_ready(event, call.leg, true));
+            let _busy =
+                self.command(index, |feed, event, now| feed.set_ready(event, call.leg, true, now));
         }
     }
 }

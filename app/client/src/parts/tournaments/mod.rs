@@ -116,6 +116,7 @@ impl Tournaments {
         advanced(Effects::new())
     }
 
+    /// Says whether the node is to see the message too.
     pub(crate) fn overhear(
         &mut self,
         peer: PlayerKey,
@@ -123,9 +124,9 @@ impl Tournaments {
         node: &mut Node,
         is_stored: bool,
         now: Time,
-    ) {
+    ) -> bool {
         self.files.has_stored_all_games = is_stored;
-        self.feed.overhear((peer, message), node, &mut self.files, now);
+        self.feed.overhear((peer, message), node, &mut self.files, now)
     }
 
     pub(crate) fn deadline(&self) -> Option<Time> {
@@ -188,7 +189,7 @@ impl Tournaments {
             TournamentCommand::Enter(event) => self.feed.enter(event)?,
             TournamentCommand::Leave(event) => self.feed.leave(event)?,
             TournamentCommand::Ready(event, leg, is_on) => {
-                self.feed.set_ready(event, leg, is_on)?
+                self.feed.set_ready(event, leg, is_on, now)?
             }
             TournamentCommand::Direct(event, what) => self.feed.direct(event, what, now)?,
             TournamentCommand::Forget(event) => {

@@ -13,6 +13,7 @@ use crate::{Dossier, Notes, Refused, tournament::Tournament};
 const MAX_JOINED: usize = 16;
 const MAX_SEEN: usize = 32;
 const MAX_SEEN_PER_PEER: usize = 8;
+const MAX_SEEN_POSTINGS: u32 = 4096;
 const MAX_SEEN_BYTES: usize = 16 << 20;
 const MAX_ALL_SEEN_BYTES: usize = 64 << 20;
 /// How long one stays listed once nobody tells of it.
@@ -26,7 +27,7 @@ struct Sighting {
 }
 
 #[derive(Default)]
-pub(super) struct Held {
+pub(super) struct Copies {
     pub(super) all: BTreeMap<EventId, Tournament>,
     /// Those that the profile does not keep.
     seen: BTreeMap<EventId, Sighting>,
@@ -38,7 +39,7 @@ pub(super) struct Held {
     pub(super) orphaned: BTreeMap<EventId, Notes>,
 }
 
-impl Held {
+impl Copies {
     pub(super) fn get_mut(&mut self, event: EventId) -> Result<&mut Tournament, Refused> {
         self.all.get_mut(&event).ok_or(Refused::Gone)
     }
@@ -89,7 +90,8 @@ impl Held {
     fn has_room_to_grow(&self, tournament: &Tournament) -> bool {
         let bytes = |tournament: &Tournament| tournament.replica.dossier().bytes();
         let all_seen = self.seen.keys().filter_map(|event| self.all.get(event));
-        bytes(tournament) < MAX_SEEN_BYTES
+        tournament.replica.dossier().head().0 < MAX_SEEN_POSTINGS
+            && bytes(tournament) < MAX_SEEN_BYTES
             && all_seen.map(bytes).sum::<usize>() < MAX_ALL_SEEN_BYTES
     }
 }

@@ -1,11 +1,11 @@
-//! Whether a director's copy is known to be the newest. After a launch it may be an old backup, and
-//! to write on that would be a fork.
+//! Whether a copy is known to be the newest. After a launch it may be an old backup, on which a
+//! posting would fork the journal, and a game begun anew would fork its log.
 
 use std::time::Duration;
 
 use wuzi_protocol::Time;
 
-use crate::{Dossier, feed::room::Attendance};
+use crate::{Dossier, feed::peers::Attendance};
 
 /// From hearing the first other copy, for the rest to be heard too.
 const GATHERING: Duration = Duration::from_secs(3);
@@ -14,7 +14,7 @@ const PATIENCE: Duration = Duration::from_secs(15);
 /// After this, a director who hears nobody may write by hand.
 const SOLITUDE: Duration = Duration::from_secs(10);
 
-pub(super) struct CatchUp {
+pub(crate) struct CatchUp {
     began: Time,
     /// When another copy was first heard, or last brought a posting.
     heard_at: Option<Time>,
@@ -22,11 +22,11 @@ pub(super) struct CatchUp {
 }
 
 impl CatchUp {
-    pub(super) fn new(dossier: &Dossier, now: Time) -> Self {
+    pub(crate) fn new(dossier: &Dossier, now: Time) -> Self {
         Self { began: now, heard_at: None, postings: dossier.head().0 }
     }
 
-    pub(super) fn is_done(&mut self, dossier: &Dossier, all: Attendance, now: Time) -> bool {
+    pub(crate) fn is_done(&mut self, dossier: &Dossier, all: Attendance, now: Time) -> bool {
         let (state, (postings, _)) = (dossier.state(), dossier.head());
         let has_grown = std::mem::replace(&mut self.postings, postings) != postings;
         if all.others().next().is_none() {
@@ -45,11 +45,11 @@ impl CatchUp {
     }
 
     /// Whether even the director in person must wait.
-    pub(super) fn forbids_writing(&self, now: Time) -> bool {
+    pub(crate) fn forbids_writing(&self, now: Time) -> bool {
         self.heard_at.is_some() || now < self.began + SOLITUDE
     }
 
-    pub(super) fn deadline(&self, now: Time) -> Option<Time> {
+    pub(crate) fn deadline(&self, now: Time) -> Option<Time> {
         let waits = self.heard_at.into_iter().flat_map(|at| [at + GATHERING, at + PATIENCE]);
         waits.chain([self.began + SOLITUDE]).filter(|&at| now < at).min()
     }

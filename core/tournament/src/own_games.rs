@@ -5,18 +5,24 @@ use std::{collections::BTreeMap, time::Duration};
 
 use wuzi_protocol::{
     GameId, Node, PlayerKey, Time,
-    log::{Item, Log, Reason},
+    log::{Item, Log},
 };
 
 use crate::{
     DiskFailed, LegId, Proof, Refused, Storage,
     feed::message::{MAX_LISTED, Report},
-    proof::finding_of,
+    proof::{ending_of, finding_of},
     replica::Replica,
 };
 
 /// Between two tries to start a game.
 const RETRY: Duration = Duration::from_secs(1);
+
+/// An ending is shown again, in case it was lost or the director has changed.
+const SHOW_EVERY: Duration = Duration::from_secs(3);
+const MAX_SHOWN_AT_ONCE: usize = 8;
+/// In a league, the opponent may answer when nobody is at the desk any more.
+const LEAGUE_READY_LASTS: Duration = Duration::from_secs(10 * 60);
 
 /// One of this player's games that ties them to their seat.
 #[derive(Clone, Copy)]
@@ -46,28 +52,34 @@ impl Tables<'_> {
 }
 
 /// What the profile holds of a game.
-#[derive(Clone, Copy, PartialEq)]
-enum Held {
+#[derive(PartialEq)]
+enum Found {
     Nothing,
     /// This player has signed, and the opponent has yet to.
     Starting,
-    Begun(Report),
+    Playing {
+        is_alone: bool,
+    },
+    /// With the log to show the director, if it is readable and certifies nothing.
+    Ended(Option<Vec<u8>>),
     /// An unfinished log that the node does not have.
     Aside,
 }
 
 #[derive(Default)]
-pub(crate) struct Seating {
-    held: BTreeMap<GameId, Held>,
+pub(crate) struct OwnGames {
+    found: BTreeMap<GameId, Found>,
     /// The legs that are due and have not begun, in order of play.
     calls: Vec<(LegId, GameId)>,
     ready: Vec<GameId>,
     reports: Vec<(GameId, Report)>,
     is_busy: bool,
     retry_at: Option<Time>,
+    show_at: Option<Time>,
+    ready_until: Option<Time>,
 }
 
-impl Seating {
+impl OwnGames {
     pub(crate) fn calls(&self) -> &[(LegId, GameId)] {
         &self.calls
     }
@@ -85,43 +97,71 @@ impl Seating {
     }
 
     pub(crate) fn deadline(&self) -> Option<Time> {
-        self.retry_at
+        [self.retry_at, self.show_at, self.ready_until].into_iter().flatten().min()
     }
 
-    pub(crate) fn set_ready(&mut self, leg: LegId, is_ready: bool) -> Result<(), Refused> {
+    /// The logs that are due to be shown to the director.
+    pub(crate) fn take_endings(&mut self, now: Time) -> Vec<Vec<u8>> {
+        if self.show_at.is_some_and(|at| now < at) {
+            return Vec::new();
+        }
+        let logs = self.reports.iter().filter_map(|(game, _)| match self.found.get(game)? {
+            Found::Ended(log) => log.clone(),
+            _ => None,
+        });
+        let logs: Vec<_> = logs.take(MAX_SHOWN_AT_ONCE).collect();
+        self.show_at = (!logs.is_empty()).then(|| now + SHOW_EVERY);
+        logs
+    }
+
+    pub(crate) fn set_ready(
+        &mut self,
+        leg: LegId,
+        is_ready: bool,
+        now: Time,
+    ) -> Result<(), Refused> {
         let &(_, game) = self.calls.iter().find(|(id, _)| *id == leg).ok_or(Refused::NotNow)?;
         if is_ready && self.is_busy {
             return Err(Refused::Busy);
         }
         self.ready.retain(|other| *other != game);
         self.ready.extend(is_ready.then_some(game));
+        self.ready_until = Some(now + LEAGUE_READY_LASTS);
         Ok(())
     }
 
     /// Looks at how each of the entrant's games stands, and hands in those that are certified.
     pub(crate) fn survey(&mut self, entrant: usize, replica: &mut Replica, tables: &mut Tables) {
         self.retry_at.take_if(|at| *at <= tables.now);
+        if self.ready_until.take_if(|at| *at <= tables.now).is_some()
+            && replica.state().plan().is_league()
+        {
+            self.ready.clear();
+        }
         end_settled_games(replica, tables);
         let own = replica.state().schedule.legs().filter(|(_, leg)| leg.seat_of(entrant).is_some());
         let own: Vec<_> = own.map(|(id, leg)| (id, leg.game)).collect();
         for &(id, game) in &own {
             let is_due = replica.scores().due.contains(&id);
-            let held = match (tables.node.log(game), self.held.get(&game)) {
+            let found = match (tables.node.log(game), self.found.get(&game)) {
                 (Some(log), _) => look_at(log, replica, tables),
-                (None, Some(Held::Nothing | Held::Begun(Report::Ended(..)))) => continue,
-                (None, Some(Held::Aside)) if !is_due => continue,
+                (None, Some(Found::Nothing | Found::Ended(_))) => continue,
+                (None, Some(Found::Aside)) if !is_due => continue,
                 (None, _) if replica.dossier().proof(game).is_some() => continue,
                 (None, _) => look_on_disk(game, is_due, replica, tables),
             };
-            self.held.insert(game, held);
+            self.found.insert(game, found);
         }
         self.look_at_dropped(replica, tables);
         let due = own.into_iter().filter(|(id, _)| replica.scores().due.contains(id));
         (self.calls, self.reports) = Default::default();
         for (id, game) in due.take(MAX_LISTED) {
-            match self.held.get(&game) {
-                Some(Held::Begun(report)) => self.reports.push((game, *report)),
-                Some(Held::Aside) => {}
+            match self.found.get(&game) {
+                Some(&Found::Playing { is_alone }) => {
+                    self.reports.push((game, Report::Playing { is_alone }))
+                }
+                Some(Found::Ended(_)) => self.reports.push((game, Report::Ended)),
+                Some(Found::Aside) => {}
                 _ => self.calls.push((id, game)),
             }
         }
@@ -149,7 +189,7 @@ impl Seating {
         replica: &Replica,
         tables: &mut Tables,
     ) {
-        let is_starting = |(_, game): &(_, GameId)| self.held.get(game) == Some(&Held::Starting);
+        let is_starting = |(_, game): &(_, GameId)| self.found.get(game) == Some(&Found::Starting);
         if self.retry_at.is_some() || self.calls.iter().any(is_starting) {
             return;
         }
@@ -165,8 +205,8 @@ impl Seating {
     pub(crate) fn answer_opponent(
         &mut self,
         [own, peer]: [PlayerKey; 2],
-        game: GameId,
-        items: &[Item],
+        (game, items): (GameId, &[Item]),
+        may_sign: bool,
         replica: &Replica,
         tables: &mut Tables,
     ) {
@@ -181,9 +221,9 @@ impl Seating {
         if log.is_signed_by(seat) {
             // This profile is an old copy of one that signed. The node catches up before it moves.
             if matches!(tables.storage.own_game(game), Ok(None)) {
-                self.held.insert(game, take_up(log, tables));
+                self.found.insert(game, take_up(log, tables));
             }
-        } else if log.is_signed_by(seat.other()) && self.ready.contains(&game) {
+        } else if may_sign && log.is_signed_by(seat.other()) && self.ready.contains(&game) {
             // Their signature may outrun the word that they are ready.
             self.sign(game, replica, tables);
         }
@@ -193,14 +233,14 @@ impl Seating {
     fn look_at_dropped(&mut self, replica: &mut Replica, tables: &Tables) {
         for (running, log) in tables.still_running() {
             if replica.dossier().is_of_here(log.header()) {
-                self.held.entry(running.game).or_insert(Held::Starting);
+                self.found.entry(running.game).or_insert(Found::Starting);
             }
         }
-        for (&game, held) in &mut self.held {
+        for (&game, found) in &mut self.found {
             if let (Some(log), None) =
                 (tables.node.log(game), replica.state().schedule.leg_of(game))
             {
-                *held = look_at(log, replica, tables);
+                *found = look_at(log, replica, tables);
             }
         }
     }
@@ -209,12 +249,12 @@ impl Seating {
         self.retry_at = Some(tables.now + RETRY);
         // Beginning a game anew that this key has moved in would be a fork.
         if !matches!(tables.storage.own_game(game), Ok(None)) {
-            self.held.remove(&game);
+            self.found.remove(&game);
         } else if let Some(header) = replica.dossier().header(game)
             && tables.storage.has_stored_all_games()
             && tables.node.paired(header, tables.now).is_ok()
         {
-            self.held.insert(game, Held::Starting);
+            self.found.insert(game, Found::Starting);
         }
     }
 }
@@ -235,7 +275,7 @@ fn end_settled_games(replica: &Replica, tables: &mut Tables) {
     }
 }
 
-fn look_at(log: &Log, replica: &mut Replica, tables: &Tables) -> Held {
+fn look_at(log: &Log, replica: &mut Replica, tables: &Tables) -> Found {
     if finding_of(log).is_some_and(|finding| !replica.dossier().has_finding(finding))
         && replica.dossier().is_of_here(log.header())
         && tables.storage.has_stored_all_games()
@@ -245,26 +285,26 @@ fn look_at(log: &Log, replica: &mut Replica, tables: &Tables) -> Held {
     }
     let is_alone = tables.running.iter().any(|it| it.game == log.id() && it.is_alone);
     match log.outcome() {
-        Some(outcome) => Held::Begun(Report::Ended(outcome.winner, outcome.reason)),
-        None if log.has_started() => Held::Begun(Report::Playing { is_alone }),
-        None => Held::Starting,
+        Some(_) => Found::Ended(finding_of(log).is_none().then(|| ending_of(log))),
+        None if log.has_started() => Found::Playing { is_alone },
+        None => Found::Starting,
     }
 }
 
-fn look_on_disk(game: GameId, is_due: bool, replica: &mut Replica, tables: &mut Tables) -> Held {
+fn look_on_disk(game: GameId, is_due: bool, replica: &mut Replica, tables: &mut Tables) -> Found {
     match tables.storage.own_game(game) {
-        Ok(None) => Held::Nothing,
+        Ok(None) => Found::Nothing,
         Ok(Some(log)) if log.outcome().is_some() => look_at(&log, replica, tables),
         Ok(Some(log)) if is_due => take_up(log, tables),
-        Ok(Some(_)) => Held::Aside,
-        Err(DiskFailed) => Held::Begun(Report::Ended(None, Reason::Aborted)),
+        Ok(Some(_)) => Found::Aside,
+        Err(DiskFailed) => Found::Ended(None),
     }
 }
 
-fn take_up(log: Log, tables: &mut Tables) -> Held {
+fn take_up(log: Log, tables: &mut Tables) -> Found {
     if tables.is_busy() || tables.storage.bring_back(&log).is_err() {
-        return Held::Aside;
+        return Found::Aside;
     }
     tables.node.restore(log, None, tables.now);
-    Held::Starting
+    Found::Starting
 }

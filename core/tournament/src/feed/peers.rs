@@ -34,9 +34,9 @@ pub(crate) struct Change {
 }
 
 #[derive(Default)]
-pub(crate) struct Room(BTreeMap<PlayerKey, Peer>);
+pub(crate) struct Peers(BTreeMap<PlayerKey, Peer>);
 
-impl Room {
+impl Peers {
     pub(crate) fn keys(&self) -> impl Iterator<Item = PlayerKey> {
         self.0.keys().copied()
     }
@@ -129,7 +129,7 @@ fn vet(stance: &mut Stance, old: Option<&Stance>, sender: PlayerKey, event: Even
 /// Everyone's word on one tournament, this player's included.
 #[derive(Clone, Copy)]
 pub(crate) struct Attendance<'a> {
-    pub(crate) room: &'a Room,
+    pub(crate) peers: &'a Peers,
     pub(crate) event: EventId,
     pub(crate) own: Option<(PlayerKey, &'a Stance)>,
     pub(crate) is_busy: bool,
@@ -141,32 +141,32 @@ impl<'a> Attendance<'a> {
     }
 
     pub(crate) fn is_present(&self, key: PlayerKey) -> bool {
-        self.is_own(key) || self.room.has(key)
+        self.is_own(key) || self.peers.has(key)
     }
 
     /// Whether they have been heard just now. Only a director hears often enough for this to tell.
     pub(crate) fn is_fresh(&self, key: PlayerKey, now: Time) -> bool {
-        let heard = self.room.0.get(&key).and_then(|peer| peer.heard);
+        let heard = self.peers.0.get(&key).and_then(|peer| peer.heard);
         self.is_own(key) || heard.is_some_and(|(_, at)| now < at + FRESH_FOR)
     }
 
     /// Whether they are in any game, of this tournament or not.
     pub(crate) fn is_playing(&self, key: PlayerKey) -> bool {
-        (self.is_own(key) && self.is_busy) || self.room.0.get(&key).is_some_and(|it| it.is_playing)
+        (self.is_own(key) && self.is_busy) || self.peers.0.get(&key).is_some_and(|it| it.is_playing)
     }
 
     pub(crate) fn stance(&self, key: PlayerKey) -> Option<&'a Stance> {
         let own = self.own.filter(|(own, _)| *own == key).map(|(_, stance)| stance);
-        own.or_else(|| Some(&self.room.bulletin(key, self.event)?.stance))
+        own.or_else(|| Some(&self.peers.bulletin(key, self.event)?.stance))
     }
 
     pub(crate) fn stances(&self) -> impl Iterator<Item = &'a Stance> {
-        let others = self.room.bulletins(self.event).map(|(_, bulletin)| &bulletin.stance);
+        let others = self.peers.bulletins(self.event).map(|(_, bulletin)| &bulletin.stance);
         self.own.map(|(_, stance)| stance).into_iter().chain(others)
     }
 
     /// The other copies within reach.
     pub(crate) fn others(&self) -> impl Iterator<Item = (PlayerKey, &'a Bulletin)> {
-        self.room.bulletins(self.event)
+        self.peers.bulletins(self.event)
     }
 }
