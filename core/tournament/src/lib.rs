@@ -13,14 +13,17 @@ mod feed;
 pub mod file;
 mod journal;
 mod own_games;
+mod owner;
 mod plan;
 mod proof;
+mod publicity;
 mod refusal;
 mod replica;
 mod scores;
 mod show;
 pub mod signed;
 mod storage;
+mod tables;
 mod tournament;
 mod view;
 

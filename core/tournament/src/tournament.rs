@@ -1,49 +1,29 @@
 //! One tournament at one player: their copy, and their parts in it as entrant and as director.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use wuzi_protocol::{
-    EventId, GameId, Identity, Name, PlayerKey, Time,
+    EventId, GameId, PlayerKey, Time,
     log::{Item, Log},
 };
 
 use crate::{
-    Alarm, Conduct, Desk, Direction, DiskFailed, Dossier, Fault, LegId, Notes, Person, Refused,
-    Storage, TournamentView,
+    Alarm, Conduct, Desk, Direction, DiskFailed, Dossier, Fault, LegId, Notes, Refused, Storage,
+    TournamentView,
     catch_up::CatchUp,
     director::Director,
     feed::{
         message::{Bulletin, Stance},
         peers::{Attendance, Peers},
     },
-    journal::Entrant,
-    own_games::{OwnGames, Tables},
+    own_games::OwnGames,
+    owner::{Owner, outstanding},
     proof,
+    publicity::Publicity,
     replica::Replica,
     show,
-    signed::Application,
+    tables::Tables,
 };
-
-/// How long the hall is told of a tournament after it has closed.
-const AFTERGLOW: Duration = Duration::from_secs(10 * 60);
-
-/// Generous, since the date of the close is by the director's clock.
-const RECENT: Duration = Duration::from_secs(60 * 60);
-
-/// The player whose app this is.
-pub(crate) struct Owner {
-    pub(crate) identity: Identity,
-    pub(crate) key: PlayerKey,
-    pub(crate) name: Name,
-    pub(crate) is_bot: bool,
-    pub(crate) is_always_ready: bool,
-}
-
-impl Owner {
-    pub(crate) fn person(&self) -> Person {
-        Person { key: self.key, name: self.name.clone() }
-    }
-}
 
 /// What only this player is shown, beside their stance.
 #[derive(Default, PartialEq)]
@@ -59,8 +39,7 @@ pub(crate) struct Tournament {
     notes: Notes,
     are_notes_saved: bool,
     is_kept: bool,
-    /// Nothing until it closes.
-    told_of_until: Option<Time>,
+    publicity: Publicity,
     /// Whether the last posting came as it was made, and was not fetched or read.
     ends_in_news: bool,
     /// No game is signed until this is over.
@@ -81,7 +60,7 @@ impl Tournament {
             notes: Notes::default(),
             are_notes_saved: true,
             is_kept: false,
-            told_of_until: None,
+            publicity: Publicity::default(),
             ends_in_news: false,
             catch_up: None,
             own_games: OwnGames::default(),
@@ -99,13 +78,11 @@ impl Tournament {
         Self { replica, notes, is_kept: true, ..seen }
     }
 
-    /// One from a file is told of again only if it is open, or has just closed.
+    /// For one that was read from a file.
     pub(crate) fn found_at(self, now: Time) -> Self {
         let state = self.replica.state();
-        let closed_at = Time(state.last_date.unwrap_or(0).saturating_mul(1000));
-        let is_old = state.is_closed && now.since(closed_at).max(closed_at.since(now)) > RECENT;
         let catch_up = (!state.is_closed).then(|| CatchUp::new(self.replica.dossier(), now));
-        Self { told_of_until: is_old.then_some(now), catch_up, ..self }
+        Self { publicity: Publicity::of_stored(state, now), catch_up, ..self }
     }
 
     pub(crate) fn created(dossier: Dossier, conduct: Conduct, owner: &Owner, now: Time) -> Self {
@@ -136,32 +113,22 @@ impl Tournament {
 
     /// Whether it is open, and counts on this player.
     pub(crate) fn needs(&self, key: PlayerKey) -> bool {
-        let (state, wish) = (self.replica.state(), self.outstanding(key));
-        let plays = state.is_active(key) && wish.is_none();
+        let (state, last) = (self.replica.state(), self.notes.application.as_ref());
+        let plays = state.is_active(key) && outstanding(last, key, state).is_none();
         !state.is_closed && (state.director.key == key || plays)
     }
 
     pub(crate) fn bulletin(&self, key: PlayerKey, now: Time) -> Bulletin {
-        let is_offered = self.involves(key) && self.told_of_until.is_none_or(|until| now < until);
+        let is_offered = self.involves(key) && self.publicity.is_on(now);
         let (holding, stance) = (self.replica.holding(), self.stance.clone());
         Bulletin { event: self.id(), is_offered, holding, stance }
     }
 
     pub(crate) fn apply(&mut self, is_entering: bool, owner: &Owner) -> Result<(), Refused> {
-        let (state, key) = (self.replica.state(), owner.key);
-        let is_in = self.outstanding(key).map_or(state.is_active(key), |wish| wish.is_entering);
-        match (is_entering, state.is_active(key)) {
-            _ if state.is_closed => return Err(Refused::Over),
-            (true, false) => state.has_place_for(key)?,
-            _ if is_entering == is_in => return Ok(()),
-            _ => {}
+        let last = self.notes.application.as_ref();
+        if let Some(application) = owner.apply(is_entering, last, self.replica.state())? {
+            (self.notes.application, self.are_notes_saved) = (Some(application), false);
         }
-        let granted = state.entrant(key).map(|entrant| state.entrants[entrant].serial);
-        let last = self.notes.application.as_ref().map(|application| application.serial);
-        let serial = granted.max(last).unwrap_or(0).saturating_add(1);
-        let (person, is_bot) = (owner.person(), owner.is_bot);
-        self.notes.application = Some(Application { person, is_bot, serial, is_entering });
-        self.are_notes_saved = false;
         Ok(())
     }
 
@@ -185,17 +152,6 @@ impl Tournament {
     /// This player's own such logs, when they are due to be shown to the director.
     pub(crate) fn take_own_endings(&mut self, now: Time) -> Vec<Vec<u8>> {
         self.own_games.take_endings(now)
-    }
-
-    /// Those who may be told of it, unless that is everyone. A private one's games are for its
-    /// entrants, and a league is not carried into every hall that one of them visits.
-    pub(crate) fn audience(&self, peers: &Peers) -> Option<Vec<PlayerKey>> {
-        let state = self.replica.state();
-        let insiders = state.entrants.iter().map(Entrant::key);
-        let insiders = insiders.chain([state.director.key, state.charter.director.key]);
-        let is_abroad = || state.plan().is_league() && !insiders.clone().any(|key| peers.has(key));
-        let is_closed_to_hall = state.has_started() && (state.plan().terms.private || is_abroad());
-        is_closed_to_hall.then(|| insiders.collect())
     }
 
     pub(crate) fn direct(
@@ -229,27 +185,16 @@ impl Tournament {
         items: &[Item],
         tables: &mut Tables,
     ) {
-        self.own_games.answer_opponent(
-            keys,
-            (game, items),
-            self.catch_up.is_none(),
-            &self.replica,
-            tables,
-        );
+        let may_sign = self.catch_up.is_none();
+        self.own_games.answer_opponent(keys, (game, items), may_sign, &self.replica, tables);
     }
 
     pub(crate) fn deadline(&self, now: Time) -> Option<Time> {
         let director = self.director.as_ref().and_then(|director| director.deadline(now));
-        let afterglow = self.told_of_until.filter(|&until| now < until);
-        [
-            director,
-            afterglow,
-            self.catch_up.as_ref().and_then(|wait| wait.deadline(now)),
-            self.own_games.deadline(),
-        ]
-        .into_iter()
-        .flatten()
-        .min()
+        let catch_up = self.catch_up.as_ref().and_then(|wait| wait.deadline(now));
+        let deadlines =
+            [director, catch_up, self.publicity.deadline(now), self.own_games.deadline()];
+        deadlines.into_iter().flatten().min()
     }
 
     /// Does all that this player's app does by itself.
@@ -261,7 +206,7 @@ impl Tournament {
         let before = self.stance.clone();
         // What the director's part posts may call this player to a game, and the other way round.
         loop {
-            self.note_closing(now);
+            self.publicity.follow(self.replica.state(), now);
             self.play(owner, peers, tables);
             let head = self.replica.dossier().head();
             self.conduct(owner, peers, now);
@@ -319,43 +264,22 @@ impl Tournament {
         self.view.get_or_insert_with(|| view.into()).clone()
     }
 
-    /// The notes may be those of a key that the profile had before.
-    fn outstanding(&self, key: PlayerKey) -> Option<&Application> {
-        let state = self.replica.state();
-        let own = self.notes.application.as_ref().filter(|it| it.person.key == key);
-        own.filter(|application| !state.is_closed && state.is_outstanding(application))
-    }
-
-    fn note_closing(&mut self, now: Time) {
-        // A fork can open it again.
-        let is_closed = self.replica.state().is_closed;
-        self.told_of_until = is_closed.then(|| self.told_of_until.unwrap_or(now + AFTERGLOW));
-    }
-
     fn play(&mut self, owner: &Owner, peers: &Peers, tables: &mut Tables) {
-        let wish = self.outstanding(owner.key);
+        let wish = outstanding(self.notes.application.as_ref(), owner.key, self.replica.state());
         if wish != self.stance.application.as_ref().map(|signed| &signed.body) {
             self.stance.application = wish.map(|it| owner.identity.sign(self.id(), it.clone()));
         }
         let own = Some((owner.key, &self.stance));
         let all = Attendance { peers, event: self.id(), own, is_busy: false };
         self.catch_up.take_if(|wait| wait.is_done(self.replica.dossier(), all, tables.now));
-        let is_recent = self.told_of_until.is_none_or(|until| tables.now < until);
-        match self.replica.state().entrant(owner.key).filter(|_| is_recent) {
+        match self.replica.state().entrant(owner.key).filter(|_| self.publicity.is_on(tables.now)) {
             Some(entrant) => {
                 self.own_games.survey(entrant, &mut self.replica, tables);
                 if owner.is_always_ready {
                     self.own_games.be_ready_for_all();
                 }
-                let state = self.replica.state();
-                let is_opponent_ready = |id, game| {
-                    let seats = state.schedule.leg(id).into_iter().flat_map(|leg| leg.seats());
-                    let mut theirs =
-                        seats.filter_map(|at| peers.bulletin(state.entrants[at].key(), state.id));
-                    theirs.any(|bulletin| bulletin.stance.ready.contains(&game))
-                };
                 if self.catch_up.is_none() {
-                    self.own_games.start_agreed(is_opponent_ready, &self.replica, tables);
+                    self.own_games.start_agreed(peers, &self.replica, tables);
                 }
             }
             None => self.own_games.stand_down(),

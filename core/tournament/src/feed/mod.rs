@@ -4,6 +4,7 @@ mod copies;
 mod exchange;
 mod fetch;
 mod links;
+mod listing;
 pub mod message;
 mod outlet;
 pub(crate) mod peers;
@@ -13,6 +14,7 @@ use std::{collections::BTreeSet, sync::Arc, time::Duration};
 use copies::Copies;
 use exchange::Exchange;
 use links::Telling;
+use listing::Listing;
 use message::Message;
 use wuzi_protocol::{
     Company, EventId, Feed, Identity, Name, Node, Nonce, PlayerKey, Status, TableView, Time, Title,
@@ -22,9 +24,11 @@ use wuzi_scoring::PAIRING_VERSION;
 
 use crate::{
     Conduct, Direction, Dossier, LegId, Notes, Plan, Refused, Storage, TournamentView,
-    own_games::{Running, Tables},
+    owner::Owner,
+    publicity::audience,
     signed::Charter,
-    tournament::{Owner, Tournament},
+    tables::{Running, Tables},
+    tournament::Tournament,
 };
 
 const SAVE_RETRY: Duration = Duration::from_secs(1);
@@ -40,18 +44,15 @@ pub struct Tournaments {
     running: Vec<Running>,
     copies: Copies,
     exchange: Exchange,
-    /// Those that are not shown: their directors are blocked, or this player is invisible.
-    hidden: BTreeSet<EventId>,
+    listing: Listing,
     save_at: Option<Time>,
     deadline: Option<Time>,
-    views: Arc<Vec<Arc<TournamentView>>>,
-    has_lost_one: bool,
 }
 
 impl Tournaments {
     /// The name of its protocol.
     pub const PROTOCOL: &str = "/wuzi/tournament/1";
-    /// Peers for a batch that ends in the longest proof.
+    /// Room for a batch that ends in the longest proof.
     pub const MAX_FRAME_BYTES: usize = 384 << 10;
 
     /// With `enters`, the player enters the tournament of that title, and is always ready.
@@ -64,11 +65,9 @@ impl Tournaments {
             running: Vec::new(),
             copies: Copies::default(),
             exchange: Exchange::default(),
-            hidden: BTreeSet::new(),
+            listing: Listing::default(),
             save_at: None,
             deadline: None,
-            views: Arc::default(),
-            has_lost_one: false,
         }
     }
 
@@ -194,11 +193,7 @@ impl Tournaments {
             gone.into_iter().for_each(|peer| self.exchange.part_with(peer));
             self.mark_all_stale();
         }
-        let is_hidden = |held: &&Tournament| {
-            let director = held.replica.state().director.key;
-            !held.is_kept() && (!company.is_in_hall || (company.is_blocked)(director))
-        };
-        self.hidden = self.copies.all.values().filter(is_hidden).map(Tournament::id).collect();
+        self.listing.see(&self.copies, company);
     }
 
     /// Must see each message before the node does, which would deny a game that is just beginning.
@@ -235,10 +230,9 @@ impl Tournaments {
             self.mark_all_stale();
         }
         let offered = self.exchange.peers.offered();
-        self.copies
-            .prune(&offered, now)
-            .into_iter()
-            .for_each(|event| self.stop_telling(event, now));
+        for event in self.copies.prune(&offered, now) {
+            self.stop_telling(event, now);
+        }
         self.enter_by_title();
         let may_save = self.save_at.is_none_or(|at| at <= now);
         self.save_at.take_if(|_| may_save);
@@ -259,12 +253,8 @@ impl Tournaments {
                 self.save_at = Some(now + SAVE_RETRY);
             }
             is_silenced |= tournament.replica.owes_disk();
-            links.publish(
-                event,
-                Some(telling_of(tournament, self.owner.key, peers, now)),
-                peers,
-                now,
-            );
+            let telling = telling_of(tournament, self.owner.key, peers, now);
+            links.publish(event, Some(telling), peers, now);
             links.announce(event, tournament.replica.take_news(), peers);
         }
         self.exchange.fetch(&offered, &self.copies, now);
@@ -284,25 +274,17 @@ impl Tournaments {
 
     /// Whether [`Tournaments::refresh_views`] may find something new.
     pub fn has_changed(&self) -> bool {
-        let is_new = |it: &Tournament| it.is_view_stale() && !self.hidden.contains(&it.id());
-        self.has_lost_one || self.copies.all.values().any(is_new)
+        self.listing.is_stale(&self.copies)
     }
 
     /// Builds the views that have changed.
     pub fn refresh_views(&mut self) {
-        let shown = self.copies.all.values_mut().filter(|it| !self.hidden.contains(&it.id()));
-        let mut views: Vec<_> =
-            shown.map(|it| it.view(self.owner.key, &self.exchange.peers)).collect();
-        views.sort_by_key(|view| (view.stage.is_over(), std::cmp::Reverse(view.date)));
-        if !views.iter().map(Arc::as_ptr).eq(self.views.iter().map(Arc::as_ptr)) {
-            self.views = views.into();
-        }
-        self.has_lost_one = false;
+        self.listing.refresh(&mut self.copies, self.owner.key, &self.exchange.peers);
     }
 
     /// As last [built](Self::refresh_views): open ones first, newest first.
     pub fn views(&self) -> &Arc<Vec<Arc<TournamentView>>> {
-        &self.views
+        self.listing.views()
     }
 
     fn check_can_join(&self) -> Result<(), Refused> {
@@ -318,7 +300,6 @@ impl Tournaments {
 
     fn stop_telling(&mut self, event: EventId, now: Time) {
         self.exchange.links.publish(event, None, &self.exchange.peers, now);
-        self.has_lost_one = true;
     }
 
     /// Only one whose director is here, and whose journal has been fetched as far as they hold it.
@@ -346,7 +327,7 @@ fn telling_of(tournament: &Tournament, key: PlayerKey, peers: &peers::Peers, now
     let keeps_time = state.is_running() && !state.plan().is_league();
     Telling {
         bulletin: tournament.bulletin(key, now),
-        audience: tournament.audience(peers),
+        audience: audience(state, peers),
         is_closed: state.is_closed,
         timekeeper: keeps_time.then_some(state.director.key),
     }

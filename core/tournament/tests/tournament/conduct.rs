@@ -201,7 +201,7 @@ fn a_league_waits_for_nobody_and_is_played_in_any_order() {
     world.run(200);
     assert_eq!((world.view(1).own.calls.len(), world.view(1).decisions.len()), (3, 0));
     world.say_ready(1);
-    world.run(10 * 60);
+    world.run(5 * 60);
     assert!(world.view(1).own.calls.iter().all(|call| !call.is_ready));
     world.crash(0);
     let last = LegId { round: 2, ..FIRST_LEG };
