@@ -39,7 +39,8 @@ impl Day {
     fn play(&mut self, players: [usize; 2]) {
         let rng = &mut self.world.rng;
         let terms = Terms { private: rng.random_bool(0.1), ..Terms::default() };
-        let date = self.world.now.0 / 1000 + if rng.random_bool(0.05) { 1 << 40 } else { 0 };
+        let is_misdated = rng.random_bool(0.05);
+        let date = self.world.now.0 / 1000 + if is_misdated { 1 << 40 } else { 0 };
         let game = Game::new(players.map(person), date, terms);
         let loser = *Seat::BOTH.choose(rng).unwrap();
         let is_race = rng.random_bool(0.15);
@@ -57,7 +58,8 @@ impl Day {
         let are_in = players.into_iter().all(is_in);
         if !terms.private && !players.contains(&OUTSIDER) {
             self.may_count.insert(game.log.id());
-            if are_in {
+            // A date in the future falls after any leaving, so the game may never be picked up.
+            if are_in && !is_misdated {
                 self.must_count.push((game.log.id(), players, holders));
             }
         }
