@@ -18,7 +18,8 @@ pub(crate) struct Announcements {
 }
 
 impl Announcements {
-    pub(crate) fn hear(&mut self, peer: PlayerKey, list: Vec<Announcement>) {
+    /// Returns the ladders that were not on their last list.
+    pub(crate) fn hear(&mut self, peer: PlayerKey, list: Vec<Announcement>) -> Vec<EventId> {
         let before = self.heard.remove(&peer).unwrap_or_default();
         let list = list.into_iter().take(MAX_LADDERS).map(|it| (it.charter.body.id(), it));
         let genuine = list.filter(|(id, Announcement { charter, .. })| {
@@ -26,6 +27,7 @@ impl Announcements {
                 || charter.is_by(charter.body.founder, ())
         });
         self.heard.insert(peer, genuine.collect());
+        self.heard[&peer].keys().filter(|id| !before.contains_key(id)).copied().collect()
     }
 
     pub(crate) fn forget(&mut self, peer: PlayerKey) {

@@ -13,8 +13,8 @@ use crate::{
     pulls::Pulls,
 };
 
-/// An exclusion and two declarations, for each of two keys.
-const MAX_GREETING_NOTES: usize = 6;
+/// An exclusion and a declaration, for each of two keys.
+const MAX_GREETING_NOTES: usize = 4;
 /// The least time between two changed digests, and the same during a long fetch.
 const DIGEST_GAP: Duration = Duration::from_secs(1);
 const FETCHING_DIGEST_GAP: Duration = Duration::from_secs(10);

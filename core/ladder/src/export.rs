@@ -88,7 +88,7 @@ fn html(view: &LadderView, language: Language) -> Vec<u8> {
             .card { @for row in view.rows.iter().filter(|row| row.games > 0) { (against(view, row)) } }
         }
         @if !view.excluded.is_empty() {
-            h2 { (language.pick("Excluded by the founder", "被创建者除名")) }
+            h2 { (language.pick("Excluded by the founder", "被创建者移出")) }
             ul.card.list { @for (_, name) in &view.excluded { li { bdi { (name) } } } }
         }
     };
@@ -110,7 +110,7 @@ fn table(view: &LadderView, language: Language) -> Markup {
                 td.name {
                     (player(view, row.key))
                     @if row.is_bot { span.tag { (language.pick("bot", "机器人")) } }
-                    @if row.is_provisional { span.tag { (language.pick("provisional", "暂定")) } }
+                    @if row.is_provisional { span.tag { (language.pick("provisional", "待确认")) } }
                 }
                 td.number.total { (row.rating) }
                 @for count in counts(row) { td.number { (count) } }

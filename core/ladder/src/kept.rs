@@ -1,19 +1,21 @@
 //! A ladder that this profile keeps: whom it is announced to, which of the player's own games it
 //! takes, and when its table is worked out again.
 
-use std::{collections::BTreeSet, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use wuzi_protocol::{GameId, Hash, PlayerKey, Time, log::Outcome};
 
 use crate::{
     LadderView, Ledger, Membership,
     exchange::{Audience, Exchange},
-    frame::{Announcement, Outbox},
+    frame::{Announcement, Frame, Outbox},
     games::{Mark, Precedence, short},
     table::Table,
 };
 
 const INVITATION: Duration = Duration::from_secs(600);
+/// How many of the games that were last played here may be on a result card.
+const JUST_PLAYED: usize = 3;
 /// The least time between two views, and the same during a long fetch.
 const VIEW_GAP: Duration = Duration::from_millis(250);
 const FETCHING_VIEW_GAP: Duration = Duration::from_secs(1);
@@ -36,8 +38,8 @@ pub(crate) struct Kept {
     pub(crate) ledger: Ledger,
     pub(crate) exchange: Exchange,
     invites_until: Time,
-    /// Games that were seen in progress while both players were members.
-    witnessed: BTreeSet<GameId>,
+    /// Games that were seen in progress while both players were members, oldest first.
+    witnessed: Vec<GameId>,
     /// With the digest of the games that it was fitted to.
     table: Option<(Hash, Table)>,
     shown: Option<Shown>,
@@ -51,7 +53,7 @@ struct Shown {
 
 impl Kept {
     pub(crate) fn new(own: PlayerKey, ledger: Ledger) -> Self {
-        let (exchange, witnessed) = (Exchange::new(own), BTreeSet::new());
+        let (exchange, witnessed) = (Exchange::new(own), Vec::new());
         Self {
             own,
             ledger,
@@ -78,7 +80,7 @@ impl Kept {
 
     pub(crate) fn witness(&mut self, game: GameId, opponent: PlayerKey) {
         if self.ledger.roster().plays(self.own) && self.ledger.roster().plays(opponent) {
-            self.witnessed.insert(game);
+            self.witnessed.push(game);
         }
     }
 
@@ -95,11 +97,7 @@ impl Kept {
     }
 
     /// What is announced, and whether that is to non-members too.
-    pub(crate) fn announcement(
-        &self,
-        present: &BTreeSet<PlayerKey>,
-        now: Time,
-    ) -> Option<(Announcement, bool)> {
+    pub(crate) fn announcement(&self, now: Time) -> Option<(Announcement, bool)> {
         let roster = self.ledger.roster();
         matches!(self.ledger.membership(self.own), Membership::Member | Membership::Host).then(
             || {
@@ -109,10 +107,15 @@ impl Kept {
                     games: self.ledger.games().len() as u32,
                     is_full: roster.is_full(),
                 };
-                let has_company = present.iter().any(|&peer| roster.is_insider(peer));
-                (announcement, has_company || now < self.invites_until)
+                (announcement, now < self.invites_until)
             },
         )
+    }
+
+    pub(crate) fn receive(&mut self, peer: PlayerKey, frame: Frame, now: Time) {
+        if self.ledger.roster().knows(peer) || self.hears_strangers(now) {
+            self.exchange.receive(peer, frame, &mut self.ledger, now);
+        }
     }
 
     /// Says all that is due and renews the view. Returns when there is next something to do.
@@ -122,8 +125,12 @@ impl Kept {
         outbox: &mut Outbox,
         now: Time,
     ) -> Option<Time> {
-        let is_inviting =
-            self.announcement(audience.present, now).is_some_and(|(_, is_open)| is_open);
+        let is_inviting = self.announcement(now).is_some_and(|(_, is_open)| is_open);
+        let audience = if self.hears_strangers(now) {
+            audience
+        } else {
+            Audience { announces: &|_| false, ..audience }
+        };
         let deadlines = [
             self.exchange.advance(&self.ledger, audience, outbox, now),
             self.show(is_inviting, now),
@@ -134,6 +141,11 @@ impl Kept {
 
     pub(crate) fn view(&self) -> Option<&Arc<LadderView>> {
         self.shown.as_ref().map(|shown| &shown.view)
+    }
+
+    /// Knowing the id is not enough to get in. To one who is joining, the members are strangers yet.
+    fn hears_strangers(&self, now: Time) -> bool {
+        now < self.invites_until || self.ledger.membership(self.own) == Membership::Joining
     }
 
     fn show(&mut self, is_inviting: bool, now: Time) -> Option<Time> {
@@ -151,7 +163,9 @@ impl Kept {
             _ => {
                 let (games, own) = (self.ledger.games(), Some(self.own));
                 self.table.take_if(|(digest, _)| *digest != games.digest());
-                let fit = || (games.digest(), Table::of(games, own, now));
+                let just_played =
+                    &self.witnessed[self.witnessed.len().saturating_sub(JUST_PLAYED)..];
+                let fit = || (games.digest(), Table::of(games, own, just_played, now));
                 self.ledger.view_with(own, &self.table.get_or_insert_with(fit).1)
             }
         };

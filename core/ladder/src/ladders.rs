@@ -242,8 +242,7 @@ impl Ladders {
     /// A member is always told, since they may have lost their copy.
     fn announce(&mut self, present: &BTreeSet<PlayerKey>, now: Time) {
         let kept = self.kept.values();
-        let offered =
-            kept.filter_map(|it| Some((it.ledger.roster(), it.announcement(present, now)?)));
+        let offered = kept.filter_map(|it| Some((it.ledger.roster(), it.announcement(now)?)));
         let offered: Vec<_> = offered.collect();
         for &peer in present {
             let list = offered.iter().filter(|(roster, (_, is_open))| {
@@ -292,7 +291,12 @@ impl Feed for Ladders {
 
     fn receive(&mut self, peer: PlayerKey, frame: &[u8], now: Time) {
         match Frame::decode(frame).filter(|_| self.repeats.contains_key(&peer)) {
-            Some(Frame::Announce(list)) => self.announcements.hear(peer, list),
+            Some(Frame::Announce(list)) => {
+                // They may have turned a greeting away before they began to invite.
+                for id in self.announcements.hear(peer, list) {
+                    self.kept.get_mut(&id).into_iter().for_each(|kept| kept.exchange.repeat(peer));
+                }
+            }
             Some(
                 frame @ (Frame::Greeting { ladder, .. }
                 | Frame::Digest { ladder, .. }
@@ -300,7 +304,7 @@ impl Feed for Ladders {
                 | Frame::Answer { ladder, .. }),
             ) => {
                 if let Some(kept) = self.kept.get_mut(&ladder) {
-                    kept.exchange.receive(peer, frame, &mut kept.ledger, now);
+                    kept.receive(peer, frame, now);
                 }
             }
             None => {}

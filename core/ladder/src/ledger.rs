@@ -14,9 +14,6 @@ use crate::{
     table::Table,
 };
 
-/// How long before a joining a game may be dated, since each date is by another machine's clock.
-pub(crate) const CLOCK_SLACK_SECONDS: u64 = 3600;
-
 /// Why something can be in no copy of a ladder, so that no honest app sends it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -42,7 +39,7 @@ pub enum Taken {
     New,
     /// It, or something that replaces it, was held already.
     Held,
-    /// It is about someone who is excluded or was no member then, or the ladder is full.
+    /// It is about someone who is excluded or has never joined, or the ladder is full.
     Declined,
 }
 
@@ -110,7 +107,7 @@ impl Ledger {
         Ok(self.add(Addition::Note(note)))
     }
 
-    /// Adds a game, if its log proves a result between two who had joined by then.
+    /// Adds a game, if its log proves a result between two who have joined.
     pub fn add_log(&mut self, log: &Log) -> Result<Taken, Invalid> {
         let certificate = Certificate::of(log).ok_or(Invalid::Impossible)?;
         Ok(self.add_game(self.verify_game(&encode(&certificate))?))
@@ -125,7 +122,7 @@ impl Ledger {
 
     /// The ladder as that player sees it. With no player, it is as a reader of its file does.
     pub fn view(&self, own: Option<PlayerKey>, now: Time) -> LadderView {
-        self.view_with(own, &Table::of(&self.games, own, now))
+        self.view_with(own, &Table::of(&self.games, own, &[], now))
     }
 
     pub(crate) fn view_with(&self, own: Option<PlayerKey>, table: &Table) -> LadderView {
@@ -233,9 +230,9 @@ impl Ledger {
         self.revision += 1;
         match addition {
             Addition::Note(note) if self.roster.is_news(&note) => {
-                let (key, joined) = (note.key(), self.roster.joined(note.key()));
+                let (key, was_rated) = (note.key(), self.roster.is_rated(note.key()));
                 self.roster.insert(note);
-                if self.roster.joined(key) != joined {
+                if self.roster.is_rated(key) != was_rated {
                     self.sort_out_games_of(key);
                 }
             }
@@ -260,8 +257,7 @@ impl Ledger {
     }
 }
 
-/// Leaving has no part in this, or a backdated leaving would erase losses.
+/// The date has no part in this. One player's app writes it, so a loser could put it out of range.
 fn counts(roster: &Roster, game: &Played) -> bool {
-    let latest = game.date.saturating_add(CLOCK_SLACK_SECONDS).min(u64::MAX - 1);
-    game.players.iter().all(|&key| roster.joined(key) <= latest)
+    game.players.iter().all(|&key| roster.is_rated(key))
 }

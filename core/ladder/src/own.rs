@@ -4,8 +4,11 @@ use wuzi_protocol::{Identity, Name, Nonce, PlayerKey, Time, Title};
 
 use crate::{
     Charter, Declaration, Exclusion, Ledger, MAX_EXCLUSIONS, MAX_LADDERS, MAX_MEMBERS, Note, Spell,
-    Taken, ledger::CLOCK_SLACK_SECONDS, signed::MAX_SPELLS,
+    Taken, signed::MAX_SPELLS,
 };
+
+/// A joining that is further ahead than this was dated by a wrong clock.
+const CLOCK_SLACK_SECONDS: u64 = 3600;
 
 /// Why a command for a ladder was not carried out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -8,20 +8,12 @@ use crate::{
     Charter, Declaration, Exclusion, Invalid, MAX_EXCLUSIONS, MAX_MEMBERS, Note, signed::MAX_SPELLS,
 };
 
-/// The two declarations of a key that matter.
-#[derive(Clone, Debug)]
-struct Declared {
-    /// The one that joined earliest, so that declaring a later date sheds no loss.
-    first: Signed<Declaration>,
-    latest: Signed<Declaration>,
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Roster {
     id: EventId,
     founder: PlayerKey,
     admits_bots: bool,
-    declared: BTreeMap<PlayerKey, Declared>,
+    declared: BTreeMap<PlayerKey, Signed<Declaration>>,
     exclusions: BTreeMap<PlayerKey, Signed<Exclusion>>,
 }
 
@@ -40,8 +32,9 @@ impl Roster {
     pub(crate) fn is_news(&self, note: &Note) -> bool {
         match note {
             Note::Declaration(new) => self.declared.get(&new.body.key).is_none_or(|held| {
-                new.body.joined() < held.first.body.joined()
-                    || self.precedence(&new.body) > self.precedence(&held.latest.body)
+                // Two with one serial come from a restored backup, and the hash settles it.
+                let precedence = |body: &Declaration| (body.serial, body.hash(self.id));
+                precedence(&new.body) > precedence(&held.body)
             }),
             Note::Exclusion(new) => self.exclusions.get(&new.body.key).is_none_or(|held| {
                 let precedence = |body: &Exclusion| (body.serial, body.hash(self.id));
@@ -87,18 +80,7 @@ impl Roster {
     /// Takes a note that is verified, and is news.
     pub(crate) fn insert(&mut self, note: Note) {
         match note {
-            Note::Declaration(new) => {
-                let key = new.body.key;
-                let Declared { mut first, mut latest } = (self.declared.remove(&key))
-                    .unwrap_or_else(|| Declared { first: new.clone(), latest: new.clone() });
-                if new.body.joined() < first.body.joined() {
-                    first = new.clone();
-                }
-                if self.precedence(&new.body) > self.precedence(&latest.body) {
-                    latest = new;
-                }
-                self.declared.insert(key, Declared { first, latest });
-            }
+            Note::Declaration(new) => _ = self.declared.insert(new.body.key, new),
             Note::Exclusion(new) => _ = self.exclusions.insert(new.body.key, new),
         }
     }
@@ -106,7 +88,7 @@ impl Roster {
     /// All that is held. Exclusions come first, since they make room.
     pub(crate) fn notes(&self) -> impl Iterator<Item = Note> {
         let exclusions = self.exclusions.values().cloned().map(Note::Exclusion);
-        exclusions.chain(self.declared.keys().flat_map(|&key| self.declarations_by(key)))
+        exclusions.chain(self.declared.values().cloned().map(Note::Declaration))
     }
 
     /// What members pass on: all but the declarations of the excluded.
@@ -117,24 +99,24 @@ impl Roster {
 
     pub(crate) fn notes_about(&self, key: PlayerKey) -> impl Iterator<Item = Note> {
         let exclusion = self.exclusions.get(&key).cloned().map(Note::Exclusion);
-        exclusion.into_iter().chain(self.declarations_by(key))
+        exclusion.into_iter().chain(self.declared.get(&key).cloned().map(Note::Declaration))
     }
 
     /// Equal for two rosters exactly when neither has anything to tell the other.
     pub(crate) fn digest(&self) -> Hash {
-        let declared = self.declarations().map(|latest| (self.joined(latest.key), latest));
+        let declared = self.declarations();
         let exclusions = self.exclusions.values().map(|signed| &signed.body);
         Hash::of(&encode(&(self.id, Vec::from_iter(declared), Vec::from_iter(exclusions))))
     }
 
     /// The latest of each key that is not excluded.
     pub(crate) fn declarations(&self) -> impl Iterator<Item = &Declaration> {
-        let latest = self.declared.values().map(|held| &held.latest.body);
+        let latest = self.declared.values().map(|held| &held.body);
         latest.filter(|declaration| !self.is_excluded(declaration.key))
     }
 
     pub(crate) fn declaration(&self, key: PlayerKey) -> Option<&Declaration> {
-        self.declared.get(&key).map(|held| &held.latest.body)
+        self.declared.get(&key).map(|held| &held.body)
     }
 
     pub(crate) fn exclusion(&self, key: PlayerKey) -> Option<&Exclusion> {
@@ -149,10 +131,9 @@ impl Roster {
         self.exclusion(key).is_some_and(|exclusion| exclusion.is_in_force)
     }
 
-    /// When a key first joined. For one that is excluded or unknown, that is never.
-    pub(crate) fn joined(&self, key: PlayerKey) -> u64 {
-        let held = self.declared.get(&key).filter(|_| !self.is_excluded(key));
-        held.map_or(u64::MAX, |held| held.first.body.joined())
+    /// Whether that key's games count. Leaving has no part in this, or it would erase losses.
+    pub(crate) fn is_rated(&self, key: PlayerKey) -> bool {
+        self.declared.contains_key(&key) && !self.is_excluded(key)
     }
 
     pub(crate) fn plays(&self, key: PlayerKey) -> bool {
@@ -170,20 +151,5 @@ impl Roster {
 
     pub(crate) fn members(&self) -> usize {
         self.declarations().filter(|declaration| declaration.plays()).count()
-    }
-
-    fn declarations_by(&self, key: PlayerKey) -> impl Iterator<Item = Note> {
-        let both = self.declared.get(&key).into_iter().flat_map(|Declared { first, latest }| {
-            (first.body.joined() < latest.body.joined())
-                .then_some(first)
-                .into_iter()
-                .chain([latest])
-        });
-        both.cloned().map(Note::Declaration)
-    }
-
-    /// Two with one serial come from a restored backup, and the hash settles it.
-    fn precedence(&self, declaration: &Declaration) -> (u64, Hash) {
-        (declaration.serial, declaration.hash(self.id))
     }
 }

@@ -64,11 +64,6 @@ pub struct Spell {
 }
 
 impl Declaration {
-    /// When its first spell began. With none, that is never.
-    pub(crate) fn joined(&self) -> u64 {
-        self.spells.first().map_or(u64::MAX, |spell| spell.from)
-    }
-
     pub(crate) fn plays(&self) -> bool {
         self.spells.last().is_some_and(|spell| spell.until.is_none())
     }

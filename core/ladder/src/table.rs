@@ -15,7 +15,8 @@ use crate::{
 const OPPONENTS_TO_BE_ESTABLISHED: usize = 3;
 const RECENT_GAMES: usize = 20;
 const OWN_CHANGES: usize = 5;
-const HISTORY_POINTS: usize = 30;
+/// After the rating that everyone starts with.
+const HISTORY_POINTS: usize = 29;
 /// A game dated further ahead than this is not shown under its own date.
 const FUTURE_SECONDS: u64 = 86_400;
 
@@ -37,7 +38,13 @@ struct Record {
 
 impl Table {
     /// The time changes no rating. It only keeps a false date off the graph and the recent games.
-    pub(crate) fn of(games: &GameSet, own: Option<PlayerKey>, now: Time) -> Self {
+    /// The games `just_played` get their changes whatever their dates, as a tournament's are old.
+    pub(crate) fn of(
+        games: &GameSet,
+        own: Option<PlayerKey>,
+        just_played: &[GameId],
+        now: Time,
+    ) -> Self {
         let mut games: Vec<&Played> = games.iter().map(|game| &game.played).collect();
         games.sort_unstable_by_key(|game| (game.date, game.id));
         let past = games.partition_point(|game| game.date <= now.0 / 1000 + FUTURE_SECONDS);
@@ -54,6 +61,9 @@ impl Table {
         });
         let rater = Rater::new(keys.len(), bouts);
         let stages: Vec<_> = stages(games.len()).map(|count| (count, rater.after(count))).collect();
+        for record in records.values_mut() {
+            record.history.push((games[record.first].date.min(last_date), NEWCOMER));
+        }
         for (count, ratings) in &stages {
             let date = games[count - 1].date.min(last_date);
             for (player, record) in records.values_mut().enumerate() {
@@ -70,7 +80,10 @@ impl Table {
         let mut changes = Vec::new();
         if let Some((own, (_, with))) = own.zip(stages.last()) {
             let theirs = newest_first().filter(|&at| games[at].players.contains(&own));
-            changes.extend(theirs.take(OWN_CHANGES).map(|at| {
+            let chosen = theirs
+                .enumerate()
+                .filter(|&(nth, at)| nth < OWN_CHANGES || just_played.contains(&games[at].id));
+            changes.extend(chosen.map(|(_, at)| {
                 (games[at].id, [&rater.without(with, at), with].map(|it| it.of(number(&own))))
             }));
         }

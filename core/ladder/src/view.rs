@@ -105,7 +105,7 @@ pub struct LadderRow {
     pub games: u32,
     /// Over all of those.
     pub score: Score,
-    /// Their rating at up to 30 dates, in seconds since 1970, oldest first.
+    /// Their rating at up to 30 dates, in seconds since 1970, from a newcomer's at their first game.
     pub history: Vec<(u64, i32)>,
     /// Their score against each opponent, most games first.
     pub against: Vec<(PlayerKey, Score)>,

@@ -86,6 +86,7 @@ fn a_game_between_members_counts_by_itself_and_reaches_a_newcomer() {
 
     let [mut cy] = players(home.path(), ["cy"]);
     cy.meet(&mut bo);
+    bo.tell(LadderCommand::Invite(table.id));
     let seen = wait(&mut cy, |_| true);
     assert_eq!((seen.membership, seen.members, seen.rows.len()), (Membership::None, 2, 0));
     join(&mut cy, &mut bo);

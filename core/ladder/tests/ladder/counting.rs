@@ -66,7 +66,6 @@ fn only_a_certified_public_result_between_people_counts() {
     ];
     assert!(refused.iter().all(|log| ledger.add_log(log) == Err(Invalid::Impossible)));
     assert_eq!(ledger.add_log(&win(0, 2, TODAY)), Ok(Taken::Declined));
-    assert_eq!(ledger.add_log(&win(0, 1, TODAY - DAY)), Ok(Taken::Declined));
     let sealed = five.state(Seat::Second, StatementKind::Seal).log;
     assert_eq!([(); 2].map(|()| ledger.add_log(&sealed)), [Ok(Taken::New), Ok(Taken::Held)]);
 
@@ -138,7 +137,8 @@ fn the_history_is_the_table_as_it_stood() {
     let row = |games| table(&busy_ladder(4, games)).row_of(key).unwrap().clone();
     let history = row(100).history;
     assert_eq!((history.len(), history.last()), (30, Some(&(TODAY + 99, row(100).rating))));
-    for (date, rating) in [history[0], history[12], history[28]] {
+    assert_eq!(history[0], (TODAY, 1500));
+    for (date, rating) in [history[1], history[12], history[28]] {
         assert_eq!(row((date - TODAY) as usize + 1).rating, rating);
     }
 }

@@ -49,7 +49,7 @@ fn the_largest_roster_fits_in_a_frame() {
     world.relaunch(0);
     world.seat(|_| 0);
     world.run(seconds(60));
-    assert!(world.sent.iter().any(|it| it.frame.len() > 400_000));
+    assert!(world.sent.iter().any(|it| it.frame.len() > 230_000));
     assert_eq!(world.view(1).unwrap().names.len(), MAX_MEMBERS);
 }
 

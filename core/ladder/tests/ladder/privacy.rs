@@ -1,10 +1,10 @@
 //! What someone who is no member gets to learn.
 
-use wuzi_ladder::{Membership, Refused};
+use wuzi_ladder::{Membership, Refused, file};
 use wuzi_protocol::encoding::encode;
 
 use crate::{
-    play::{TODAY, busy_ladder, win},
+    play::{TODAY, busy_ladder, ladder_of, win},
     world::{ANNOUNCE, ASK, DIGEST, GREETING, World, seconds},
 };
 
@@ -41,17 +41,33 @@ fn a_laptop_in_a_cafe_says_nothing_even_to_one_who_knows_the_id() {
 }
 
 #[test]
-fn a_ladder_is_announced_while_another_member_is_present() {
+fn two_members_in_a_cafe_announce_nothing_until_one_invites() {
     let mut world = two_members();
     world.seat(|_| 0);
+    world.run(seconds(60));
+    assert!(tags_sent_to(&world, STRANGER).is_empty() && !world.view(0).unwrap().is_inviting);
+    world.tell(0, |app, id, now| app.invite(id, now)).unwrap();
     world.run(seconds(1));
     let seen = world.view(STRANGER).unwrap();
     assert_eq!((seen.title.to_string(), seen.members, seen.games), ("Office".into(), 2, 4));
     assert!(seen.rows.is_empty() && world.view(0).unwrap().is_inviting);
     assert_eq!(tags_sent_to(&world, STRANGER), [ANNOUNCE]);
-    world.seat(|who| who % 2);
-    world.run(seconds(1));
-    assert!(world.view(STRANGER).is_none() && !world.view(0).unwrap().is_inviting);
+}
+
+#[test]
+fn one_who_has_the_charter_gets_in_only_during_an_invitation() {
+    let mut world = two_members();
+    world.laptops[STRANGER].disk = Some(file::write(&ladder_of(0)));
+    world.relaunch(STRANGER);
+    world.seat(|_| 0);
+    world.tell(STRANGER, |app, id, now| app.join(id, now).and(app.invite(id, now))).unwrap();
+    world.run(seconds(3600));
+    assert!(
+        tags_sent_to(&world, 0).contains(&GREETING) && tags_sent_to(&world, STRANGER).is_empty()
+    );
+    world.tell(0, |app, id, now| app.invite(id, now)).unwrap();
+    world.run(seconds(3));
+    assert_eq!((world.games(STRANGER), world.view(1).unwrap().members), (4, 3));
 }
 
 #[test]

@@ -91,6 +91,8 @@ impl Day {
                 let _ = world.tell(who, |app, id, now| app.leave(id, now));
             }
             14..17 => {
+                let _ = world.tell(other, |app, id, now| app.invite(id, now));
+                world.run(seconds(1));
                 for who in [who, 4 + other % 2].into_iter().filter(|&who| who != OUTSIDER) {
                     let _ = world.tell(who, |app, id, now| app.join(id, now));
                     self.backups[who] =
@@ -124,6 +126,7 @@ fn simulate(seed: u64) -> usize {
     (0..60).for_each(|_| day.step());
 
     day.world.loss = 0.0;
+    day.world.tell(0, |app, id, now| app.invite(id, now)).unwrap();
     day.world.seat(|_| 0);
     day.world.run(seconds(700));
     let is_in = |who: &usize| matches!(day.membership(*who), Membership::Member | Membership::Host);

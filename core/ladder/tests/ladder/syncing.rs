@@ -33,6 +33,7 @@ fn a_steady_hall_of_fifty_exchanges_almost_nothing() {
 fn a_newcomer_fetches_each_game_about_once_and_sees_how_far_it_has_got() {
     let ledger = busy_ladder(4, 1_600);
     let mut world = World::new(1, 5, 4, &ledger);
+    world.tell(0, |app, id, now| app.invite(id, now)).unwrap();
     world.seat(|_| 0);
     world.run(seconds(1));
     bytes_sent(&mut world);
@@ -93,13 +94,15 @@ fn a_game_counts_only_if_it_was_played_while_both_were_members() {
 }
 
 #[test]
-fn a_slow_clock_does_not_lose_a_game_that_began_between_members() {
-    let (mut world, log) = (World::new(1, 2, 2, &ladder_of(2)), win(0, 1, TODAY - 600));
+fn a_game_that_began_between_members_counts_whatever_date_the_loser_gave_it() {
+    let (mut world, log) = (World::new(1, 3, 3, &busy_ladder(3, 30)), win(0, 1, 1));
     world.seat(|_| 0);
     world.tell(0, |app, _, _| app.witness(log.id(), person(1).key()));
-    world.finish(&log, &[0, 1]);
+    world.finish(&log, &[0]);
     world.run(seconds(2));
-    assert_eq!([0, 1].map(|who| world.games(who)), [1, 1]);
+    assert_eq!([0, 1, 2].map(|who| world.games(who)), [31; 3]);
+    let [without, with] = world.view(0).unwrap().change_by(log.id()).unwrap();
+    assert!(without < with);
 }
 
 #[test]
@@ -114,7 +117,7 @@ fn a_joining_under_a_clock_that_was_years_ahead_is_put_right() {
 }
 
 #[test]
-fn two_who_joined_through_different_members_can_find_each_other() {
+fn two_who_joined_through_different_members_can_invite_each_other() {
     let mut world = World::new(1, 4, 2, &ladder_of(2));
     world.seat(|who| who % 2);
     (0..2).for_each(|who| world.tell(who, |app, id, now| app.invite(id, now)).unwrap());
@@ -123,7 +126,7 @@ fn two_who_joined_through_different_members_can_find_each_other() {
     world.run(seconds(2));
     world.seat(|who| who.min(2));
     world.finish(&win(2, 3, TODAY + 3), &[2]);
-    world.tell(3, |app, id, now| app.invite(id, now)).unwrap();
+    (2..4).for_each(|who| world.tell(who, |app, id, now| app.invite(id, now)).unwrap());
     world.run(seconds(3));
     assert_eq!([2, 3].map(|who| (world.games(who), world.view(who).unwrap().members)), [(1, 4); 2]);
 }

@@ -46,7 +46,9 @@ fn any_move(script: &Script, rng: &mut StdRng) -> Option<Action> {
     // Stripes two wide, shifted on each line, make no five: so some games fill the board.
     let is_striped = |it: &&Move| {
         let place = game.setup().size.points().position(|point| Some(point) == it.point());
-        place.is_some_and(|at| ((at % 9 + at / 9 * 2) % 4 < 2) == (game.moves().len() % 2 == 0))
+        place.is_some_and(|at| {
+            ((at % 9 + at / 9 * 2) % 4 < 2) == game.moves().len().is_multiple_of(2)
+        })
     };
     let striped = legal.iter().find(is_striped).filter(|_| game.setup().rule == Rule::Standard);
     striped.or(legal.choose(rng)).map(|&it| Action::Move(it))
