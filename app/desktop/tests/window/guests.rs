@@ -41,9 +41,11 @@ fn the_host_admits_a_guest_renews_the_link_removes_them_and_stops() {
     ada.click("Yes, renew");
     let second = link(&ada, &first);
     assert!(knock(&first, "plum").is_none());
+    ada.see("Remove kiwi");
     ada.click("Remove kiwi");
     ada.click("Yes, remove");
-    ada.see("Waiting for a phone");
+    ada.find("Renew the link");
+    ada.see_gone("Remove kiwi");
 
     ada.click("Admit everybody");
     let _plum = knock(&second, "plum").unwrap();
