@@ -38,6 +38,8 @@ pub(crate) struct Kept {
     pub(crate) ledger: Ledger,
     pub(crate) exchange: Exchange,
     invites_until: Time,
+    /// Its file was damaged, so a stranger may be a member whom it has lost.
+    pub(crate) has_gaps: bool,
     /// Games that were seen in progress while both players were members, oldest first.
     witnessed: Vec<GameId>,
     /// With the digest of the games that it was fitted to.
@@ -59,6 +61,7 @@ impl Kept {
             ledger,
             exchange,
             invites_until: Time::default(),
+            has_gaps: false,
             witnessed,
             table: None,
             shown: None,
@@ -145,7 +148,8 @@ impl Kept {
 
     /// Knowing the id is not enough to get in. To one who is joining, the members are strangers yet.
     fn hears_strangers(&self, now: Time) -> bool {
-        now < self.invites_until || self.ledger.membership(self.own) == Membership::Joining
+        let is_joining = self.ledger.membership(self.own) == Membership::Joining;
+        now < self.invites_until || is_joining || self.has_gaps
     }
 
     fn show(&mut self, is_inviting: bool, now: Time) -> Option<Time> {

@@ -65,6 +65,13 @@ impl Ladders {
         self.kept.insert(ledger.id(), Kept::new(self.own.key(), ledger));
     }
 
+    /// The same for one whose file was damaged. For this run it hears whoever knows its id.
+    pub fn keep_damaged(&mut self, ledger: Ledger, now: Time) {
+        let id = ledger.id();
+        self.keep(ledger, now);
+        self.kept.entry(id).and_modify(|kept| kept.has_gaps = true);
+    }
+
     /// Joins the ladder of that title, as soon as one is kept or announced that takes this player.
     pub fn seek(&mut self, title: Title) {
         self.sought = Some(title);

@@ -67,11 +67,12 @@ impl LadderFiles {
         Self { folder: profile.join(FOLDER), lengths: BTreeMap::new() }
     }
 
-    /// Reads every ladder, and leaves each in one whole file.
-    pub(crate) fn open(&mut self, problems: &mut Vec<Problem>) -> Vec<Ledger> {
+    /// Reads every ladder, and leaves each in one whole file. Each comes with whether it was damaged.
+    pub(crate) fn open(&mut self, problems: &mut Vec<Problem>) -> Vec<(Ledger, bool)> {
         let all = read_all(&self.folder, problems);
         all.iter().for_each(|stored| self.take_up(stored, problems));
-        all.into_iter().map(|stored| stored.ledger).collect()
+        let is_damaged = |(_, condition): &(_, _)| matches!(condition, Condition::Damaged(_));
+        all.into_iter().map(|it| (it.ledger, it.files.iter().any(is_damaged))).collect()
     }
 
     /// Those whose last save failed.

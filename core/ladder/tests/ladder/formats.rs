@@ -47,7 +47,6 @@ fn version_1_files_keep_their_bytes_and_their_ratings() {
 
 #[test]
 fn version_1_frames_keep_their_bytes() {
-    std::fs::write("tests/fixtures/v1.frames", conversation()).unwrap();
     assert_eq!(conversation(), include_bytes!("../fixtures/v1.frames"));
 }
 

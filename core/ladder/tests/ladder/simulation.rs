@@ -27,6 +27,7 @@ struct Day {
     games_played: usize,
     /// Those that were public, with their players.
     may_count: BTreeSet<GameId>,
+    misdated: BTreeSet<GameId>,
     /// Those between two who had joined and never left, each with its players and who kept its log.
     must_count: Vec<(GameId, [usize; 2], Vec<usize>)>,
 }
@@ -53,6 +54,7 @@ impl Day {
                 .finish(&game.clone().resign(if is_race { own_seat } else { loser }).log, &[who]);
         }
         self.games_played += 1;
+        self.misdated.extend(is_misdated.then(|| game.log.id()));
         let is_in =
             |who| self.membership(who) == Membership::Member && !self.has_left.contains(&who);
         let are_in = players.into_iter().all(is_in);
@@ -121,8 +123,8 @@ fn simulate(seed: u64) -> usize {
     world.loss = [0.0, 0.1, 0.4][seed as usize / 3 % 3];
     world.seat(|_| 0);
     let backups = world.laptops.iter().map(|laptop| laptop.disk.clone()).collect();
-    let (has_left, may_count, must_count) = Default::default();
-    let mut day = Day { world, backups, has_left, games_played: 0, may_count, must_count };
+    let (has_left, may_count, misdated, must_count) = Default::default();
+    let mut day = Day { world, backups, has_left, games_played: 0, may_count, misdated, must_count };
     (0..60).for_each(|_| day.step());
 
     day.world.loss = 0.0;
@@ -133,9 +135,17 @@ fn simulate(seed: u64) -> usize {
     let (world, insiders) = (&day.world, Vec::from_iter(HONEST.into_iter().filter(is_in)));
     assert!(HONEST.iter().all(|&who| day.membership(who) != Membership::Joining));
     let founders = world.view(0).unwrap();
+    // With no believable date at all, each copy shows the games under its own clock's.
+    let is_undated = founders.recent.iter().all(|game| day.misdated.contains(&game.id));
+    let shown = |view: &LadderView| {
+        let (mut rows, mut recent) = (view.rows.clone(), view.recent.clone());
+        if is_undated {
+            rows.iter_mut().flat_map(|row| &mut row.history).for_each(|(date, _)| *date = 0);
+            recent.iter_mut().for_each(|game| game.date = 0);
+        }
+        (rows, recent, view.excluded.clone())
+    };
     for &who in &insiders {
-        let shown =
-            |view: &LadderView| (view.rows.clone(), view.recent.clone(), view.excluded.clone());
         assert_eq!(shown(world.view(who).unwrap()), shown(founders), "person {who}");
     }
     let stored = file::verify(world.laptops[*insiders.last().unwrap()].disk.as_ref().unwrap());

@@ -96,7 +96,10 @@ impl Worker {
         match input {
             Input::Open { sought } => {
                 let mut problems = Vec::new();
-                self.files.open(&mut problems).into_iter().for_each(|it| ladders.keep(it, now));
+                for (ledger, is_damaged) in self.files.open(&mut problems) {
+                    let keep = if is_damaged { Ladders::keep_damaged } else { Ladders::keep };
+                    keep(ladders, ledger, now);
+                }
                 sought.into_iter().for_each(|title| ladders.seek(title));
                 return problems.into_iter().map(Effect::Report).collect();
             }
