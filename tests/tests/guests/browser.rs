@@ -95,16 +95,16 @@ fn guests_play_openings_and_the_computer_by_touch_mouse_and_keyboard() {
 #[ignore = "needs root and Chromium"]
 fn a_guest_joins_a_ladder_and_plays_a_tournaments_round() {
     let mut visit = Visit::start("--admit-all", "events");
-    let cup = |host: &Host, arguments| {
-        Process::spawn(host.wuzi(arguments).arg("Friday Cup").arg("--json"))
+    let cup = |host: &Host, arguments, flag| {
+        Process::spawn(host.wuzi(arguments).args([flag, "Friday Cup", "--json"]))
     };
     let _founder = visit.lab.host("cy").run("event run --format ladder --title Office");
-    let swiss = "event run --format swiss --rounds 1 --players 8 --games-per-pairing 1 --title";
-    let mut director = cup(&visit.lab.host("di"), swiss);
+    let swiss = "event run --format swiss --rounds 1 --players 8 --games-per-pairing 1";
+    let mut director = cup(&visit.lab.host("di"), swiss, "--title");
     let mut bots = Vec::new();
     visit.on("entered", |visit, _| {
         for name in ["plum", "fig", "lime", "pear", "date", "yuzu", "sloe"] {
-            bots.push(cup(&visit.lab.host(name), "bot --event"));
+            bots.push(cup(&visit.lab.host(name), "bot", "--event"));
         }
     });
     visit.browser.event("passed");
