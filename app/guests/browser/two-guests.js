@@ -69,7 +69,7 @@ await run(async () => {
 	await open(fig, "Watch");
 	await see(fig, "6 moves");
 	await inspect(fig, "live");
-	await tap(fig, "Watch kiwi against 三楼");
+	await tap(fig, /^Watch kiwi 三楼/);
 	await button(fig, "J8, white").waitFor();
 	await inspect(fig, "watching");
 

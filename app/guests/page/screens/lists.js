@@ -23,11 +23,11 @@ function tile({ id, board, players: [black, white], terms, through, moves }) {
 		{},
 		words.dotted(words.rules()[terms.setup.rule], isKnown && words.counted(moves, "move", "手")),
 	);
-	const label = t(`Watch ${black.name} against ${white.name}`, `观看 ${black.name} 对 ${white.name}`);
+	const verb = h("span.unseen", {}, t("Watch", "观看"));
 	return h(
 		"li",
 		{ key: id },
-		button("card tile", () => watch(through), [sketches.get(board), h("span.lines", {}, names, detail)], label),
+		button("card tile", () => watch(through), [verb, sketches.get(board), h("span.lines", {}, names, detail)]),
 	);
 }
 
