@@ -37,6 +37,17 @@ impl Record {
         self.replay(self.line_from(Self::ROOT))
     }
 
+    /// Whose turn it is among set-up stones, where the file does not say.
+    fn implied_turn(&self, node: NodeId, board: &Board) -> Colour {
+        let count = |wanted| board.stones().filter(|&(_, colour)| colour == wanted).count();
+        let is_whites = count(Colour::Black) == count(Colour::White) + 1;
+        match self.children(node).next().and_then(|next| self.step(next)) {
+            Some((colour, _)) => colour,
+            None if is_whites => Colour::White,
+            None => Colour::Black,
+        }
+    }
+
     fn replay(&self, line: impl IntoIterator<Item = NodeId>) -> Position {
         let mut at = Position {
             board: Board::new(self.size),
@@ -44,10 +55,15 @@ impl Record {
             to_move: Colour::Black,
             end: None,
         };
+        let mut is_turn_given = false;
         for node in line {
             if let Some(notes) = self.notes(node) {
                 notes.setup.iter().for_each(|&(point, stone)| at.board.set(point, stone));
+                is_turn_given |= notes.to_move.is_some();
                 at.to_move = notes.to_move.unwrap_or(at.to_move);
+                if !is_turn_given && at.moves.is_empty() && !notes.setup.is_empty() {
+                    at.to_move = self.implied_turn(node, &at.board);
+                }
             }
             let Some((colour, action)) = self.step(node) else { continue };
             at.moves.push(action);

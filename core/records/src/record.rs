@@ -2,6 +2,8 @@ use std::collections::BTreeSet;
 
 use wuzi_rules::{Board, Colour, Game, Move, Point, Rule, Size};
 
+use crate::{Properties, Symmetry};
+
 const MAX_WARNINGS: usize = 10;
 
 /// What a file says of a game.
@@ -55,7 +57,7 @@ pub enum Fault {
 }
 
 /// A node of the [`Record`] that gave it out. It stays the same through every edit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NodeId(u32);
 
 /// All that a node may have besides a move.
@@ -79,7 +81,7 @@ struct Node {
     first_child: u32,
     last_child: u32,
     next_sibling: u32,
-    notes: Option<Box<Notes>>,
+    notes: Option<Box<(Notes, Properties)>>,
 }
 
 /// A game with its variations. The first child of each node continues the main line.
@@ -123,12 +125,43 @@ impl Record {
 
     /// A node's notes, if it was ever given any.
     pub fn notes(&self, node: NodeId) -> Option<&Notes> {
-        self.node(node).notes.as_deref()
+        self.node(node).notes.as_deref().map(|(notes, _)| notes)
     }
 
     /// A node's notes, which start empty.
     pub fn notes_mut(&mut self, node: NodeId) -> &mut Notes {
-        self.nodes[node.0 as usize].notes.get_or_insert_default()
+        &mut self.nodes[node.0 as usize].notes.get_or_insert_default().0
+    }
+
+    /// All else that is known of a node, such as its marks. The root has what is known of the game.
+    pub fn properties(&self, node: NodeId) -> &Properties {
+        self.node(node).notes.as_deref().map_or(Properties::NONE, |(_, properties)| properties)
+    }
+
+    /// The same, to be changed.
+    pub fn properties_mut(&mut self, node: NodeId) -> &mut Properties {
+        &mut self.nodes[node.0 as usize].notes.get_or_insert_default().1
+    }
+
+    /// Turns or mirrors every stone, label and mark. Comments stay as they were written.
+    pub fn turn(&mut self, symmetry: Symmetry) {
+        let turn = |point: &mut Point| *point = symmetry.of(*point, self.size);
+        for node in &mut self.nodes {
+            if let Some((_, Move::Place(point))) = &mut node.step {
+                turn(point);
+            }
+            if let Some((notes, properties)) = node.notes.as_deref_mut() {
+                notes.labels.iter_mut().for_each(|(point, _)| turn(point));
+                notes.setup.iter_mut().for_each(|(point, _)| turn(point));
+                properties.turn(symmetry, self.size);
+            }
+        }
+    }
+
+    /// Forgets the properties of every node.
+    pub fn clear_properties(&mut self) {
+        let annotated = self.nodes.iter_mut().filter_map(|node| node.notes.as_deref_mut());
+        annotated.for_each(|(_, properties)| *properties = Properties::default());
     }
 
     /// Only the root has none.

@@ -1,8 +1,12 @@
 use std::fmt::Write;
 
-use wuzi_rules::{Colour, Move, Point};
+use wuzi_rules::{Colour, Move};
 
-use crate::{NodeId, Record, Score};
+use crate::{
+    NodeId, Record, Score,
+    properties::TIME_TAKEN,
+    spelling::{self, rule_named},
+};
 
 /// Why a format cannot hold a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -20,7 +24,7 @@ fn escaped(text: &str) -> String {
     text.replace('\\', "\\\\").replace(']', "\\]").replace('[', "\\[")
 }
 
-/// One game with all its variations and comments, in UTF-8.
+/// One game with all its variations, notes and properties, in UTF-8.
 pub fn sgf(record: &Record) -> String {
     let (info, mut out) = (&record.info, format!("(;GM[4]FF[4]CA[UTF-8]SZ[{}]", record.size.get()));
     let rule = info.rule.map(|rule| format!("{rule:?}")).unwrap_or_default();
@@ -29,8 +33,13 @@ pub fn sgf(record: &Record) -> String {
         Score::Win(Colour::White) => "W+",
         Score::Draw => "0",
     });
+    // The file's own words say more, as in `B+Resign`, for as long as they are true.
+    let root = record.properties(Record::ROOT);
+    let rule = root.get("RU").filter(|text| rule_named(text) == info.rule).unwrap_or(&rule);
+    let result =
+        root.get("RE").filter(|text| spelling::score(text) == info.score).unwrap_or(result);
     let properties = [
-        ("RU", &*rule),
+        ("RU", rule),
         ("PB", &info.black),
         ("PW", &info.white),
         ("EV", &info.event),
@@ -59,12 +68,7 @@ pub fn sgf(record: &Record) -> String {
 }
 
 fn write_node(record: &Record, node: NodeId, out: &mut String) {
-    let letters = |point: Point| {
-        [point.column, record.size.get() - 1 - point.row]
-            .map(|at| char::from(b'a' + at))
-            .iter()
-            .collect::<String>()
-    };
+    let letters = |point| spelling::letters(point, record.size);
     let initial = |colour| if colour == Colour::Black { "B" } else { "W" };
     let mut property = |name: &str, values: Vec<String>| {
         if !values.is_empty() {
@@ -99,10 +103,29 @@ fn write_node(record: &Record, node: NodeId, out: &mut String) {
                 .map(|(point, label)| format!("{}:{}", letters(*point), escaped(label)))
                 .collect(),
         );
-        property(
-            "C",
-            (!notes.comment.is_empty()).then(|| escaped(&notes.comment)).into_iter().collect(),
-        );
+        let mut others: Vec<_> = record.properties(node).iter().collect();
+        others.retain(|(name, _)| !["RU", "RE", "GC"].contains(name));
+        others.sort_by_key(|(name, _)| *name);
+        for values in others.chunk_by(|a, b| a.0 == b.0) {
+            property(values[0].0, values.iter().map(|(_, value)| escaped(value)).collect());
+        }
+        for (name, text) in comments(&notes.comment, record.properties(node).get("GC")) {
+            property(name, (!text.is_empty()).then(|| escaped(text)).into_iter().collect());
+        }
+    }
+}
+
+/// The comment on the whole game is read as a part of its node's, and goes back unless it was edited.
+fn comments<'a>(comment: &'a str, of_game: Option<&'a str>) -> [(&'static str, &'a str); 2] {
+    let of_game = of_game.unwrap_or_default();
+    let after = comment.strip_prefix(of_game).and_then(|rest| rest.strip_prefix('\n'));
+    let before = comment.strip_suffix(of_game).and_then(|rest| rest.strip_suffix('\n'));
+    match (after, before) {
+        _ if of_game.is_empty() => [("GC", ""), ("C", comment)],
+        _ if comment == of_game => [("GC", of_game), ("C", "")],
+        (Some(rest), _) => [("GC", of_game), ("C", rest)],
+        (_, Some(rest)) => [("C", rest), ("GC", of_game)],
+        (None, None) => [("GC", ""), ("C", comment)],
     }
 }
 
@@ -134,9 +157,14 @@ pub fn move_string(record: &Record, node: Option<NodeId>) -> Result<String, Writ
 pub fn psq(record: &Record) -> Result<String, WriteError> {
     let lines = record.size.get();
     let mut out = format!("Piskvorky {lines}x{lines}, 11:11, 0\r\n");
-    for action in alternating_moves(record, record.line_from(Record::ROOT))? {
+    let nodes = record.line_from(Record::ROOT).filter(|&node| record.step(node).is_some());
+    for (action, node) in
+        alternating_moves(record, record.line_from(Record::ROOT))?.into_iter().zip(nodes)
+    {
         let point = action.point().ok_or(WriteError::Pass)?;
-        let _ = write!(out, "{},{},0\r\n", point.column + 1, lines - point.row);
+        let time = record.properties(node).get(TIME_TAKEN).and_then(|time| time.parse().ok());
+        let _ =
+            write!(out, "{},{},{}\r\n", point.column + 1, lines - point.row, time.unwrap_or(0u64));
     }
     out += "-1\r\n";
     if let Some(rule) = record.info.rule {

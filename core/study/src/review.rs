@@ -13,11 +13,11 @@ pub fn reviewed_nodes(record: &Record, line: impl IntoIterator<Item = NodeId>) -
     line.into_iter().filter(|&node| record.step(node).is_some()).take(MAX_REVIEWED_MOVES).collect()
 }
 
-/// How many moves were made under an opening rule. A record alone does not say, but Renju is seldom
+/// How many moves were made under an opening rule. Many records do not say, but Renju is seldom
 /// played without one.
 pub fn opening_moves(record: &Record, game: Option<&Game>) -> usize {
     let usual = if record.rule() == Rule::Renju { RENJU_OPENING_MOVES } else { 0 };
-    game.map_or(usual, Game::opening_moves)
+    game.map(Game::opening_moves).or(record.conditions().opening_moves).unwrap_or(usual)
 }
 
 /// The place of the move that lost, unless the record says that its maker did not lose after all.

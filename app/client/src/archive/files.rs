@@ -2,7 +2,7 @@ use std::{path::Path, sync::Arc};
 
 use wuzi_protocol::{
     TableView,
-    log::{Log, file},
+    log::{Action, Log, Reason, file},
 };
 use wuzi_records::{Info, Record, Score};
 use wuzi_rules::{Colour, Size};
@@ -75,14 +75,39 @@ impl From<TableView> for Contents {
     }
 }
 
-pub(super) fn record_of(table: &TableView) -> Record {
+pub(crate) fn record_of(table: &TableView) -> Record {
     let game = &table.position.game;
     let name = |colour| table.header.players[game.seat_of(colour)].name.to_string();
     let result = table.outcome.filter(|outcome| outcome.reason.is_result());
     let score = result
         .map(|outcome| outcome.winner.map_or(Score::Draw, |seat| Score::Win(game.colour_of(seat))));
-    Record::of_game(
-        game,
-        Info { black: name(Colour::Black), white: name(Colour::White), score, ..Info::default() },
-    )
+    let (black, white, date) = (name(Colour::Black), name(Colour::White), day(table.header.date));
+    let mut record = Record::of_game(game, Info { black, white, date, score, ..Info::default() });
+    let played = table.line.iter().filter_map(|(_, action)| match action {
+        Action::Move(action) => Some(*action),
+        Action::Agreed(_) | Action::Flag => None,
+    });
+    record.set_conditions(game.setup().opening, played, table.header.terms.clock);
+    result.into_iter().for_each(|outcome| note_reason(&mut record, outcome.reason));
+    record
+}
+
+/// The day here at so many seconds since 1970, as SGF writes it.
+pub(crate) fn day(seconds: u64) -> String {
+    let time = seconds.try_into().ok().and_then(|at| chrono::DateTime::from_timestamp(at, 0));
+    // A peer may sign any date, and past this the time zone's offset could overflow.
+    let time = time.filter(|time| chrono::Datelike::year(time) < 10_000);
+    time.map(|time| time.with_timezone(&chrono::Local).date_naive().to_string()).unwrap_or_default()
+}
+
+/// Says how a win came about, where the moves do not show it.
+pub(crate) fn note_reason(record: &mut Record, reason: Reason) {
+    let Some(Score::Win(winner)) = record.info.score else { return };
+    let how = match reason {
+        Reason::Resignation => "R",
+        Reason::Time => "T",
+        _ => return,
+    };
+    let initial = if winner == Colour::Black { "B" } else { "W" };
+    record.properties_mut(Record::ROOT).push("RE", &format!("{initial}+{how}"));
 }

@@ -6,7 +6,7 @@ mod shelf;
 use std::{path::PathBuf, sync::Arc};
 
 pub use files::{Contents, OpenError, read_games};
-pub(crate) use files::{Found, read_file, read_text};
+pub(crate) use files::{Found, day, note_reason, read_file, read_text};
 use serde::{Deserialize, Serialize};
 pub(crate) use shelf::{Import, Shelf};
 use wuzi_protocol::GameId;

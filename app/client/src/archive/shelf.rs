@@ -35,7 +35,7 @@ use crate::{
 /// A game is opened by reading its whole volume, which at this size takes a few milliseconds.
 const VOLUME_BYTES: usize = 512 * 1024;
 /// Change it when `Listed` does, and every index is made again.
-const INDEX_VERSION: u32 = 2;
+const INDEX_VERSION: u32 = 3;
 /// How a game against the computer begins, by the person's colour. Other programs skip the property.
 const OWN_COLOUR_MARKS: [(Colour, &str); 2] =
     [(Colour::Black, "(;WUZI[B]"), (Colour::White, "(;WUZI[W]")];
@@ -71,6 +71,16 @@ fn listed(record: &Record, sgf: &str, path: &Path) -> Listed {
         own: None,
         is_signed: false,
     }
+}
+
+/// The id that version 0.1.0, which kept no properties, gave an import. Marks make another game of it.
+fn bare_id(record: &Record) -> Option<u128> {
+    let is_marked = |node| !record.properties(node).marks(record.size).is_empty();
+    (!record.line_from(Record::ROOT).any(is_marked)).then(|| {
+        let mut bare = record.clone();
+        bare.clear_properties();
+        listed(&bare, &wuzi_records::sgf(&bare), Path::new("")).id
+    })
 }
 
 /// Its id stays the same when a fuller copy takes its place.
@@ -276,6 +286,7 @@ impl Shelf {
     ) -> Result<(), Problem> {
         let mut held: HashSet<u128> =
             self.load().0.iter().flat_map(|volume| &volume.games).map(|game| game.id).collect();
+        let held_before = held.clone();
         let (mut text, mut games, started) = (String::new(), Vec::new(), now().0);
         let flush = |text: &mut String, games: &mut Vec<Listed>, report: &mut ImportReport| {
             let (path, count) = (
@@ -302,8 +313,10 @@ impl Shelf {
                 progress.done.fetch_add(1, Relaxed);
                 let sgf = wuzi_records::sgf(record);
                 let game = listed(record, &sgf, Path::new(""));
-                if !held.insert(game.id) {
-                    progress.note_held(GameRef::Unsigned(game.id), report);
+                let earlier = || bare_id(record).filter(|id| held_before.contains(id));
+                let earlier = (!held_before.is_empty()).then(earlier).flatten();
+                if let Some(id) = earlier.or((!held.insert(game.id)).then_some(game.id)) {
+                    progress.note_held(GameRef::Unsigned(id), report);
                     continue;
                 }
                 report.with_warnings += usize::from(!record.warnings.is_empty());

@@ -14,6 +14,8 @@ use wuzi_protocol::{
 use wuzi_records::{Info, Record, Score};
 use wuzi_rules::{Clocks, Colour, Game, Move, Refusal, Seat, Setup, TimeControl};
 
+use crate::archive;
+
 /// Who chooses the computer's moves.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -202,7 +204,13 @@ impl LocalGame {
             Some(_) => person.to_string(),
             None => String::new(),
         });
-        Record::of_game(&self.game, Info { black, white, score, ..Info::default() })
+        let date = archive::day(self.started().0 / 1000);
+        let mut record =
+            Record::of_game(&self.game, Info { black, white, date, score, ..Info::default() });
+        let played = self.stored.moves.iter().map(|(action, _)| *action);
+        record.set_conditions(self.stored.setup.opening, played, self.stored.clock);
+        self.end().into_iter().for_each(|(_, reason)| archive::note_reason(&mut record, reason));
+        record
     }
 
     /// No two of a profile's games have the same, so it serves as the game's id.

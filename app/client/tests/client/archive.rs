@@ -4,7 +4,10 @@ use std::{
 };
 
 use tempfile::tempdir;
-use wuzi_client::{ArchiveCommand, GameRef, ImportReport, Update, read_log};
+use wuzi_client::{
+    ArchiveCommand, GameRef, ImportReport, LocalCommand, Update, read_games, read_log,
+};
+use wuzi_rules::{Choice, Move, Opening, Setup};
 
 use crate::{front::Front, profile::after_a_win};
 
@@ -136,5 +139,39 @@ fn a_log_that_was_opened_is_added_unless_it_is_among_the_players_own() {
             _ => None,
         });
         assert_eq!((report.added, report.already_held), (added, 1 - added));
+    }
+}
+
+#[test]
+fn a_stored_game_keeps_its_opening_rule_swap_clock_and_date() {
+    let home = tempdir().unwrap();
+    let mut front = Front::start(home.path(), "ada");
+    let (setup, clock) = (Setup { opening: Opening::Swap2, ..Setup::default() }, "5+3".parse());
+    front.tell(LocalCommand::New(setup, clock.unwrap()));
+    ["h8", "h9", "j10"].into_iter().for_each(|point| front.place_locally(point));
+    front.tell(LocalCommand::Play(Move::Choose(Choice::Swap)));
+    ["a1", "a2"].into_iter().for_each(|point| front.place_locally(point));
+    front.tell(LocalCommand::Resign);
+    let game = GameRef::Unsigned(front.listed()[0].id);
+    let opened = |update| if let Update::Opened(contents) = update { contents.ok() } else { None };
+    let saved = wuzi_records::sgf(&front.ask(ArchiveCommand::Open(game), opened).games[0]);
+    for part in ["DT[2", "RE[B+R]", "CHOICE[3:swap]ON[Swap2]OT[3 fischer]SW[True]TM[300]"] {
+        assert!(saved.contains(part), "{part} in {saved}");
+    }
+
+    let signed = read_games(Path::new(LOG), None).unwrap();
+    let (terms, conditions) = (signed.signed.unwrap().header.terms, signed.games[0].conditions());
+    assert_eq!((conditions.opening, conditions.clock), (Some(terms.setup.opening), terms.clock));
+    assert_eq!(signed.games[0].info.date.len(), "2026-01-01".len());
+}
+
+#[test]
+fn a_game_that_was_imported_without_its_properties_is_not_imported_twice() {
+    let home = tempdir().unwrap();
+    let file = [home.path().join("game.sgf")];
+    let mut front = Front::start(home.path(), "ada");
+    for (text, added) in [("(;;B[hh])", 1), ("(;RO[3];B[hh]BL[9])", 0), ("(;;B[hh]TR[hh])", 1)] {
+        fs::write(&file[0], text).unwrap();
+        assert_eq!(import(&mut front, &file).added, added, "{text}");
     }
 }

@@ -10,7 +10,9 @@ pub(super) const RENLIB_MAGIC: &[u8] = b"\xffRenLib\xff";
 const SIBLING_FOLLOWS: u8 = 0x80;
 const NO_CHILD: u8 = 0x40;
 const OLD_COMMENT: u8 = 0x20;
+const MARKED: u8 = 0x10;
 const COMMENT: u8 = 0x08;
+const START: u8 = 0x04;
 const NOT_A_MOVE: u8 = 0x02;
 const MORE_FLAGS: u8 = 0x01;
 const BOARD_TEXT: u8 = 0x01;
@@ -66,6 +68,12 @@ pub(super) fn renlib(bytes: &[u8]) -> Games {
                     (None, moves)
                 }
             };
+            // SGF's hotspot is the nearest to RenLib's mark.
+            for (flag, name) in [(MARKED, "HO"), (START, "START")] {
+                if let Some(node) = at.0.filter(|_| flags & flag != 0) {
+                    record.properties_mut(node).push(name, "1");
+                }
+            }
             texts.extend(at.0.map(|node| (node, None, comment)));
             while texts.last().is_some_and(|(.., text)| text.is_empty()) {
                 texts.pop();

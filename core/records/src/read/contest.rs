@@ -1,10 +1,17 @@
 //! The Chinese contests' `{[C5][first][second][result][date place][event];B(H,8);W(I,9)}`.
 
-use wuzi_rules::{Colour, Move, Size};
+use wuzi_rules::{Colour, Move, Rule, Size};
 
 use super::{Games, push, strings};
 use crate::{Info, Record, Score};
 
+const RESULTS: [(&[&str], Score); 3] = [
+    (&["先手胜", "先手勝", "黑胜", "黑方胜"], Score::Win(Colour::Black)),
+    (&["后手胜", "後手勝", "白胜", "白方胜"], Score::Win(Colour::White)),
+    (&["和棋", "和局", "平局", "[和]", "[平]"], Score::Draw),
+];
+
+/// The contests are played with forbidden moves.
 pub(super) fn read(text: &str) -> Games {
     let mut games = Vec::new();
     let lines: Vec<&str> = text.lines().collect();
@@ -16,24 +23,32 @@ pub(super) fn read(text: &str) -> Games {
         let fields: Vec<&str> =
             heading.split(']').skip(1).map(|field| field.trim_start_matches('[')).collect();
         let field = |index: usize| fields.get(index).copied().unwrap_or_default().to_owned();
-        let winners = [("先手胜", Colour::Black), ("后手胜", Colour::White)];
-        let score = winners
-            .into_iter()
-            .find(|(words, _)| heading.contains(words))
-            .map(|(_, colour)| Score::Win(colour));
+        let is_said = |words: &[&str]| words.iter().any(|word| heading.contains(word));
+        let score = RESULTS.into_iter().find(|(words, _)| is_said(words)).map(|(_, score)| score);
         let info = Info {
             black: field(0),
             white: field(1),
             date: field(3),
             event: field(4),
             score,
-            rule: None,
+            rule: Some(Rule::Renju),
         };
         let points = stones.split(';').filter_map(|stone| {
             Some(stone.split_once('(')?.1.split(')').next()?.replace([',', ' '], ""))
         });
         let mut record = Record::new(Size::default(), info);
         record.add_line(points.map(|point| point.parse().map(Move::Place).map_err(|_| point)));
+        if score.is_none() {
+            record.properties_mut(Record::ROOT).push_given("RE", &field(2));
+        }
+        let nodes: Vec<_> = record.line_from(Record::ROOT).skip(1).collect();
+        for (node, stone) in nodes.into_iter().zip(stones.split(';').filter(|it| it.contains('(')))
+        {
+            if let Some(mark) = stone.split("MARK[").nth(1).and_then(|rest| rest.split(']').next())
+            {
+                record.properties_mut(node).push("MARK", mark);
+            }
+        }
         push(&mut games, record)?;
     }
     Ok(games)

@@ -9,13 +9,18 @@ mod playok;
 mod rif;
 mod sgf;
 mod strings;
+mod tokens;
 
-use wuzi_rules::{Move, Point, Rule, Size};
+use std::io::Read;
+
+use flate2::read::MultiGzDecoder;
+use wuzi_rules::{Move, Point, Size};
 
 use crate::Record;
 
 /// Twice renju.net's download of all its games.
 pub const MAX_FILE_BYTES: usize = 128 << 20;
+const GZIP_MAGIC: &[u8] = b"\x1f\x8b\x08";
 const MAX_GAMES: usize = 1_000_000;
 const MAX_NODES: usize = 5_000_000;
 /// RenLib's converters open a variation at every move, so this is above the longest game.
@@ -57,6 +62,9 @@ pub enum ReadError {
     /// Its variations are nested deeper than this.
     #[error("its variations are nested past the limit of {0} levels")]
     TooDeep(usize),
+    /// It is packed with gzip, and unpacking met this fault.
+    #[error("it is packed with gzip, and is damaged or incomplete: {0}")]
+    Gzip(String),
 }
 
 type Games = Result<Vec<Record>, ReadError>;
@@ -71,8 +79,23 @@ pub fn read(bytes: &[u8], extension: &str, size: Option<Size>) -> Games {
 }
 
 /// Goes by the content, and by `extension` only for the two formats that bear no mark. `size` is for
-/// files that give none.
+/// files that give none. A file packed with gzip is unpacked first.
 pub fn parse(bytes: &[u8], extension: &str, size: Option<Size>) -> Games {
+    if !bytes.starts_with(GZIP_MAGIC) || bytes.len() > MAX_FILE_BYTES {
+        return parse_unpacked(bytes, extension, size);
+    }
+    let mut unpacked = Vec::new();
+    match MultiGzDecoder::new(bytes).take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut unpacked) {
+        Ok(_) => parse_unpacked(&unpacked, extension, size),
+        // A `.pos` of 31 stones can begin with the same bytes.
+        Err(error) => parse_unpacked(bytes, extension, size)
+            .ok()
+            .filter(|_| extension.eq_ignore_ascii_case("pos"))
+            .ok_or(ReadError::Gzip(error.to_string())),
+    }
+}
+
+fn parse_unpacked(bytes: &[u8], extension: &str, size: Option<Size>) -> Games {
     let is = |wanted: &str| extension.eq_ignore_ascii_case(wanted);
     let mut games = match bytes {
         [] => Err(ReadError::Empty),
@@ -102,7 +125,7 @@ fn read_text(bytes: &[u8], size: Option<Size>) -> Games {
         Err(ReadError::Empty)
     } else if text.starts_with('<') {
         rif::read(text)
-    } else if let Some(start) = sgf::start(text) {
+    } else if let Some(start) = tokens::start(text) {
         sgf::read(start, size)
     } else if text.starts_with('[') && !text.starts_with("[1]") {
         playok::read(text)
@@ -128,19 +151,4 @@ fn from_top(column: usize, row: usize, size: Size) -> Option<Move> {
 fn square(width: &str, height: &str) -> Result<Size, ReadError> {
     let size = width.trim().parse().ok().filter(|_| width.trim() == height.trim());
     size.ok_or_else(|| ReadError::BoardSize(format!("{width:.9}x{height:.9}")))
-}
-
-/// The rule meant by a name of a rule, an opening or a league, or by a Gomocup rule number.
-fn rule_named(name: &str) -> Option<Rule> {
-    let name = name.trim().to_lowercase();
-    let names: [(Rule, &[&str], &str); 4] = [
-        (Rule::Freestyle, &["0"], "free 无禁"),
-        (Rule::Caro, &["8", "9"], "caro"),
-        (Rule::Standard, &["1", "gomoku"], "standard swap2 gomoku"),
-        (Rule::Renju, &["4"], "renju rif soos taraguchi yamaguchi tarannikov sakata 有禁 连珠"),
-    ];
-    let fits = |exact: &[&str], parts: &str| {
-        exact.contains(&&*name) || parts.split(' ').any(|part| name.contains(part))
-    };
-    names.into_iter().find(|(_, exact, parts)| fits(exact, parts)).map(|(rule, ..)| rule)
 }

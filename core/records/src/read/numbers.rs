@@ -2,8 +2,8 @@
 
 use wuzi_rules::{Move, Size};
 
-use super::{Games, from_top, rule_named, square};
-use crate::{Info, Record};
+use super::{Games, from_top, square};
+use crate::{Info, Record, properties::TIME_TAKEN, spelling::rule_named};
 
 /// Nothing if the text is in none of them.
 pub(super) fn read(text: &str) -> Option<Games> {
@@ -43,6 +43,12 @@ fn stones(lines: &[&str], size: Size, origin: i64) -> (Record, usize) {
     let moves: Vec<Result<Move, String>> = moves.collect();
     let (mut record, count) = (Record::new(size, Info::default()), moves.len());
     record.add_line(moves);
+    let nodes: Vec<_> = record.line_from(Record::ROOT).skip(1).collect();
+    for (node, line) in nodes.into_iter().zip(lines) {
+        if let Some(time) = line.split(',').nth(2).map(str::trim).filter(|&time| time != "0") {
+            record.properties_mut(node).push(TIME_TAKEN, time);
+        }
+    }
     (record, count)
 }
 

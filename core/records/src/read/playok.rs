@@ -1,8 +1,8 @@
 //! PlayOK's text, which is like chess's PGN. Its tokens alternate between seats, not colours.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
-use wuzi_rules::{Colour, Move, Rule};
+use wuzi_rules::{Choice, Colour, Move, Opening, Rule, TimeControl};
 
 use super::{Games, ReadError, push, square};
 use crate::{Info, Record, Score};
@@ -11,7 +11,7 @@ pub(super) fn read(text: &str) -> Games {
     let mut games = Vec::new();
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
     while lines.peek().is_some() {
-        let mut tags = HashMap::new();
+        let mut tags = BTreeMap::new();
         // A game with no moves is followed at once by the next one's first tag.
         while let Some(line) =
             lines.next_if(|line| line.starts_with('[') && !tags.contains_key(&tag(line).0))
@@ -30,10 +30,10 @@ fn tag(line: &str) -> (String, &str) {
     (name.trim().to_lowercase(), value.trim_end_matches([']', '"']))
 }
 
-fn game(tags: &HashMap<String, &str>, body: &str) -> Result<Record, ReadError> {
+fn game(tags: &BTreeMap<String, &str>, body: &str) -> Result<Record, ReadError> {
     let tag = |name: &str| tags.get(name).copied().unwrap_or_default();
     // The same site writes chess and its other games alike.
-    let ("60" | "61", lines) = tag("gametype").split_once(',').unwrap_or_default() else {
+    let (kind @ ("60" | "61"), lines) = tag("gametype").split_once(',').unwrap_or_default() else {
         return Err(ReadError::OtherKind);
     };
     let is_move = |word: &&str| !word.is_empty() && !["1-0", "0-1", "1/2-1/2", "*"].contains(word);
@@ -80,5 +80,33 @@ fn game(tags: &HashMap<String, &str>, body: &str) -> Result<Record, ReadError> {
             word.parse().map(Move::Place).map_err(|_| word.into())
         }
     }));
+    let opening = if kind == "61" { Opening::Swap2 } else { Opening::Free };
+    let decision = Move::Choose(if is_swapped { Choice::Swap } else { Choice::Keep });
+    let mut opening_play: Vec<Move> = record.final_position().moves.into_iter().take(5).collect();
+    match choice {
+        Some(3) if opening_play.len() >= 3 => opening_play.insert(3, decision),
+        Some(_) if opening_play.len() == 5 => {
+            opening_play.insert(3, Move::Choose(Choice::AddTwo));
+            opening_play.push(decision);
+        }
+        _ => {}
+    }
+    record.set_conditions(opening, opening_play, TimeControl::None);
+    keep_other_tags(&mut record, tags, is_swapped);
     Ok(record)
+}
+
+fn keep_other_tags(record: &mut Record, tags: &BTreeMap<String, &str>, is_swapped: bool) {
+    let root = record.properties_mut(Record::ROOT);
+    for (name, value) in tags {
+        match &**name {
+            "site" | "date" | "black" | "white" | "result" | "gametype" => {}
+            "event" => root.push_given("GN", value),
+            "round" => root.push_given("RO", value),
+            "timecontrol" if value.parse::<u32>().is_ok() => root.push("TM", value),
+            "blackelo" => root.push_given(if is_swapped { "WR" } else { "BR" }, value),
+            "whiteelo" => root.push_given(if is_swapped { "BR" } else { "WR" }, value),
+            _ => root.push_foreign(name, value),
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! renju.net's database: XML tables of rules, players and tournaments, which its games name by id.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use quick_xml::{
     Reader,
@@ -9,10 +9,10 @@ use quick_xml::{
 };
 use wuzi_rules::{Colour, Rule, Size};
 
-use super::{Games, ReadError, push, rule_named, strings};
-use crate::{Info, Record, Score};
+use super::{Games, ReadError, push, strings};
+use crate::{Info, Record, Score, properties::OTHER_FIFTHS, spelling::rule_named};
 
-type Row = HashMap<String, String>;
+type Row = BTreeMap<String, String>;
 
 fn attributes(element: &BytesStart) -> Row {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
@@ -33,7 +33,7 @@ pub(super) fn read(text: &str) -> Games {
     reader.config_mut().allow_dangling_amp = true;
     let (mut tables, mut games, mut is_database) =
         (HashMap::<(Vec<u8>, String), Row>::new(), Vec::new(), false);
-    // For each game, the ids of its players, tournament and rule. The tables may come after it.
+    // For each game, the ids of its players, tournament, rule and opening. The tables may come after it.
     let mut ids = Vec::new();
     loop {
         let (element, has_content) = match reader.read_event() {
@@ -54,22 +54,32 @@ pub(super) fn read(text: &str) -> Games {
         match (element.name().as_ref(), games.last_mut()) {
             (b"database", _) => is_database = true,
             _ if !is_database => return Err(ReadError::OtherKind),
-            (table @ (b"player" | b"tournament" | b"rule"), _) => {
+            (table @ (b"player" | b"tournament" | b"rule" | b"opening"), _) => {
                 let row = attributes(&element);
                 tables.insert((table.to_vec(), row.get("id").cloned().unwrap_or_default()), row);
             }
             (b"game", _) => {
                 let mut row = attributes(&element);
-                let score = match row.get("bresult").map(String::as_str) {
+                let score = match row.remove("bresult").as_deref() {
                     Some("1") => Some(Score::Win(Colour::Black)),
                     Some("0") => Some(Score::Win(Colour::White)),
                     result => (result == Some("0.5")).then_some(Score::Draw),
                 };
                 ids.push(
-                    ["black", "white", "tournament", "rule"]
+                    ["black", "white", "tournament", "rule", "opening"]
                         .map(|name| row.remove(name).unwrap_or_default()),
                 );
-                push(&mut games, Record::new(Size::default(), Info { score, ..Info::default() }))?;
+                let mut game = Record::new(Size::default(), Info { score, ..Info::default() });
+                let root = game.properties_mut(Record::ROOT);
+                for (name, value) in &row {
+                    match &**name {
+                        "round" => root.push_given("RO", value),
+                        "swap" => root.push_given("SW", value),
+                        "alt" => root.push_given(OTHER_FIFTHS, value),
+                        _ => root.push_foreign(name, value),
+                    }
+                }
+                push(&mut games, game)?;
             }
             (name @ (b"move" | b"info"), Some(game)) if has_content => {
                 let rest = &text[reader.buffer_position() as usize..];
@@ -90,7 +100,7 @@ pub(super) fn read(text: &str) -> Games {
             .and_then(|row| row.get(name))
             .map_or("", String::as_str)
     };
-    for (game, [black, white, tournament, rule]) in games.iter_mut().zip(ids) {
+    for (game, [black, white, tournament, rule, opening]) in games.iter_mut().zip(ids) {
         let player = |id: &str| {
             format!("{} {}", cell("player", id, "name"), cell("player", id, "surname"))
                 .trim()
@@ -99,13 +109,23 @@ pub(super) fn read(text: &str) -> Games {
         (game.info.black, game.info.white) = (player(&black), player(&white));
         game.info.event = cell("tournament", &tournament, "name").into();
         game.info.date = cell("tournament", &tournament, "start").into();
-        // Renju's many opening rules have names of their own, and Gomoku's all say Gomoku.
-        let is_gomoku = cell("rule", &rule, "name").to_lowercase().contains("gomoku");
-        game.info.rule = if is_gomoku {
-            Some(Rule::Standard)
-        } else {
-            rule_named(cell("rule", &rule, "name")).or(Some(Rule::Renju))
-        };
+        let name = cell("rule", &rule, "name");
+        game.info.rule = Some(rule_of(name, cell("rule", &rule, "category")));
+        let root = game.properties_mut(Record::ROOT);
+        root.push_given("ON", name);
+        root.push_given("OPENING", cell("opening", &opening, "name"));
     }
     Ok(games)
+}
+
+/// A rule's name is mostly that of an opening rule, so it decides only where there is no category.
+fn rule_of(name: &str, category: &str) -> Rule {
+    let name = name.to_lowercase();
+    match category.trim() {
+        "1" => Rule::Renju,
+        _ if name.contains("freestyle") => Rule::Freestyle,
+        "2" => Rule::Standard,
+        _ if name.contains("gomoku") => Rule::Standard,
+        _ => rule_named(&name).unwrap_or(Rule::Renju),
+    }
 }

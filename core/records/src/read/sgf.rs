@@ -1,143 +1,21 @@
 //! SGF as Gomoku programs really write it.
 
-use std::borrow::Cow;
+use wuzi_rules::{Colour, Move, Size};
 
-use wuzi_rules::{Colour, Move, Point, Size};
+use super::{
+    Games, MAX_NESTING, MAX_NODES, ReadError, push, square,
+    tokens::{Stray, Token, Tokens, capitals, short_name, unescaped},
+};
+use crate::{
+    Info, NodeId, Record,
+    spelling::{area, point, rule_named, score},
+};
 
-use super::{Games, MAX_NESTING, MAX_NODES, ReadError, from_top, push, rule_named, square};
-use crate::{Info, NodeId, Record, Score};
-
-#[derive(Clone, Copy)]
-enum Token<'a> {
-    Open,
-    Close,
-    Node,
-    /// A property's name, and one of its values, still escaped.
-    Value(&'a str, &'a str),
-}
-
-#[derive(PartialEq)]
-enum Stray {
-    /// The bracket came too early.
-    MoreMoves,
-    /// It lacks its opening bracket.
-    NextGame,
-}
-
-#[derive(Clone)]
-struct Tokens<'a> {
-    rest: &'a str,
-    name: &'a str,
-}
-
-/// The text from its first game on, if it holds one.
-pub(super) fn start(text: &str) -> Option<&str> {
-    let is_game = |rest: &&str| {
-        let properties = rest[1..].trim_start().strip_prefix(';').map(str::trim_start);
-        properties.is_some_and(|next| next.is_empty() || ends_value(next))
-    };
-    text.match_indices('(').map(|(at, _)| &text[at..]).find(is_game)
-}
-
-fn ends_value(rest: &str) -> bool {
-    let rest = rest.trim_start();
-    let after_name = rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
-    rest.is_empty() || rest.starts_with([';', '(', ')']) || after_name.trim_start().starts_with('[')
-}
-
-impl<'a> Tokens<'a> {
-    /// After a game's closing bracket: what the nodes are that follow outside any game, if they move.
-    fn stray_nodes(&mut self) -> Option<Stray> {
-        self.rest = self.rest.trim_start_matches(|c: char| c == ')' || c.is_whitespace());
-        let has = |wanted: &[&[u8; 2]]| {
-            let mut outside =
-                self.clone().take_while(|token| !matches!(token, Token::Open | Token::Close));
-            outside.any(|token| matches!(token, Token::Value(name, _) if wanted.contains(&&short_name(name))))
-        };
-        (ends_value(self.rest) && has(&[b"B ", b"W "]))
-            .then(|| if has(&[b"GM", b"FF"]) { Stray::NextGame } else { Stray::MoreMoves })
-    }
-
-    /// Brackets inside a value are often left unescaped, as in `PW[[club]name]`.
-    fn value(&mut self) -> &'a str {
-        let (text, mut is_escaped, mut has_bracket) = (self.rest, false, false);
-        for (at, byte) in text.bytes().enumerate() {
-            match byte {
-                _ if std::mem::take(&mut is_escaped) => {}
-                b'\\' => is_escaped = true,
-                b'[' => has_bracket = true,
-                b']' if !has_bracket || ends_value(&text[at + 1..]) => {
-                    self.rest = &text[at + 1..];
-                    return &text[..at];
-                }
-                _ => {}
-            }
-        }
-        std::mem::take(&mut self.rest)
-    }
-}
-
-impl<'a> Iterator for Tokens<'a> {
-    type Item = Token<'a>;
-
-    fn next(&mut self) -> Option<Token<'a>> {
-        loop {
-            let name = self.rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
-            if name > 0 {
-                (self.name, self.rest) = self.rest.split_at(name);
-            }
-            let mut chars = self.rest.chars();
-            let next = chars.next()?;
-            self.rest = chars.as_str();
-            match next {
-                '(' => return Some(Token::Open),
-                ')' => return Some(Token::Close),
-                ';' => return Some(Token::Node),
-                '[' => return Some(Token::Value(self.name, self.value())),
-                _ => {}
-            }
-        }
-    }
-}
-
-/// Old files spell names out (`SiZe`), and only the capitals count. Some have none.
-fn short_name(name: &str) -> [u8; 2] {
-    let has_capitals = name.bytes().any(|byte| byte.is_ascii_uppercase());
-    let mut letters = name.bytes().filter(|byte| !has_capitals || !byte.is_ascii_lowercase());
-    let short = [(); 2].map(|()| letters.next().unwrap_or(b' ').to_ascii_uppercase());
-    if letters.next().is_some() { *b"  " } else { short }
-}
-
-fn unescaped(value: &str) -> Cow<'_, str> {
-    if !value.contains('\\') {
-        return value.into();
-    }
-    let mut chars = value.chars();
-    let kept = std::iter::from_fn(|| match chars.next()? {
-        '\\' => Some(chars.next().filter(|&escaped| escaped != '\n')),
-        plain => Some(Some(plain)),
-    });
-    kept.flatten().collect::<String>().into()
-}
-
-fn point(value: &str, size: Size) -> Option<Point> {
-    let &[column, row] = value.trim().as_bytes() else { return None };
-    let [column, row] =
-        [column, row].map(|letter| letter.to_ascii_lowercase().wrapping_sub(b'a').into());
-    from_top(column, row, size)?.point()
-}
-
-fn score(result: &str) -> Option<Score> {
-    let result = result.trim().to_uppercase();
-    let starts = |prefixes: [&str; 3]| prefixes.iter().any(|prefix| result.starts_with(prefix));
-    [
-        (["B+", "黑胜", "黑勝"], Score::Win(Colour::Black)),
-        (["W+", "白胜", "白勝"], Score::Win(Colour::White)),
-        (["0", "DRAW", "和"], Score::Draw),
-    ]
-    .into_iter()
-    .find_map(|(prefixes, score)| starts(prefixes).then_some(score))
-}
+/// What these say is of the whole game, wherever they stand.
+const OF_THE_GAME: [&[u8; 2]; 16] = [
+    b"RE", b"RU", b"GN", b"CP", b"BR", b"WR", b"BT", b"WT", b"RO", b"PC", b"TM", b"OT", b"ON",
+    b"SO", b"US", b"AN",
+];
 
 /// Where a line of play has got to.
 #[derive(Clone, Copy)]
@@ -158,7 +36,7 @@ struct Reader {
 }
 
 pub(super) fn read(text: &str, size: Option<Size>) -> Games {
-    let (mut tokens, mut games) = (Tokens { rest: text, name: "" }, Vec::new());
+    let (mut tokens, mut games) = (Tokens::new(text), Vec::new());
     while tokens.stray_nodes().is_some() && tokens.rest.starts_with(';')
         || tokens.any(|token| matches!(token, Token::Open))
     {
@@ -214,7 +92,7 @@ fn game(tokens: &mut Tokens, size: Option<Size>) -> Result<Record, ReadError> {
                 reader.at = fork;
             }
             Token::Node => reader.at.is_fresh = true,
-            Token::Value(name, value) => reader.property(short_name(name), value),
+            Token::Value(name, value) => reader.property(name, value),
         }
         if branches.len() > MAX_NESTING {
             return Err(ReadError::TooDeep(MAX_NESTING));
@@ -230,7 +108,8 @@ fn game(tokens: &mut Tokens, size: Option<Size>) -> Result<Record, ReadError> {
 }
 
 impl Reader {
-    fn property(&mut self, name: [u8; 2], value: &str) {
+    fn property(&mut self, full_name: &str, value: &str) {
+        let name = short_name(full_name);
         let text = || unescaped(value).split_whitespace().collect::<Vec<_>>().join(" ");
         let (info, size) = (&mut self.record.info, self.record.size);
         match &name {
@@ -246,10 +125,14 @@ impl Reader {
                     Colour::Black
                 })
             }),
-            b"C " | b"GC" if !value.is_empty() => self.note(|notes| {
-                notes.comment.extend((!notes.comment.is_empty()).then_some('\n'));
-                notes.comment += &unescaped(value);
-            }),
+            b"C " | b"GC" if value.is_empty() => {}
+            b"C " | b"GC" => {
+                self.note(|notes| {
+                    notes.comment.extend((!notes.comment.is_empty()).then_some('\n'));
+                    notes.comment += &unescaped(value);
+                });
+                self.keep(full_name, value);
+            }
             b"LB" => {
                 let label = value
                     .split_once(':')
@@ -264,7 +147,22 @@ impl Reader {
             b"DT" => info.date = text(),
             b"RE" => info.score = score(value),
             b"RU" => info.rule = rule_named(value),
-            _ => {}
+            b"GM" | b"FF" | b"CA" | b"SZ" => {}
+            // The archive's own mark on a game against the computer.
+            _ if full_name == "WUZI" => {}
+            _ if OF_THE_GAME.contains(&&name) => {}
+            _ => self.keep(full_name, value),
+        }
+        if OF_THE_GAME.contains(&&name) {
+            self.nodes += 1;
+            self.record.properties_mut(Record::ROOT).push(&capitals(full_name), &unescaped(value));
+        }
+    }
+
+    fn keep(&mut self, name: &str, value: &str) {
+        self.note(|_| ());
+        if let Some(node) = self.at.node {
+            self.record.properties_mut(node).push(&capitals(name), &unescaped(value));
         }
     }
 
@@ -299,14 +197,8 @@ impl Reader {
     }
 
     fn set_up(&mut self, value: &str, stone: Option<Colour>) {
-        let (from, to) = value.split_once(':').unwrap_or((value, value));
-        let Some((from, to)) = point(from, self.record.size).zip(point(to, self.record.size))
-        else {
-            return;
-        };
-        let area = (to.row..=from.row).flat_map(|row| {
-            (from.column..=to.column).map(move |column| (Point { column, row }, stone))
-        });
+        let Some(points) = area(value, self.record.size) else { return };
+        let area = points.map(|point| (point, stone));
         self.nodes += area.clone().count();
         // Stones set up after a move belong to a node after it.
         self.at.is_fresh |= self.at.node.is_some_and(|node| self.record.step(node).is_some());

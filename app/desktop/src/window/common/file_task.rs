@@ -16,7 +16,7 @@ use crate::{
     },
 };
 
-const READ: [&str; 9] = ["sgf", "lib", "psq", "rec", "rif", "sav", "pos", "txt", "wuzi"];
+const READ: [&str; 10] = ["sgf", "lib", "psq", "rec", "rif", "gz", "sav", "pos", "txt", "wuzi"];
 /// As many as fit in the form for a new game.
 const MAX_ENGINES: usize = 4;
 /// Twice what a chat program shows, so that it is sharp on any screen.

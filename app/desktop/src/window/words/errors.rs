@@ -246,7 +246,7 @@ pub(in crate::window) fn open_error(error: &OpenError) -> String {
         OpenError::Record(ReadError::BoardSize(size)) => {
             tr!("Its board is {}. Wuzi's are square, with 9 to 20 lines.", size)
         }
-        OpenError::Record(ReadError::TooLarge) => {
+        OpenError::Record(ReadError::TooLarge | ReadError::TooManyBytes(_)) => {
             tr!("That file is past the limit of {} MiB.", MAX_FILE_BYTES >> 20)
         }
         OpenError::Record(ReadError::TooManyGames(limit)) => {
