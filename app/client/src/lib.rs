@@ -30,8 +30,8 @@ pub use net::{
     Invitation, PeerCheck, ServerCheck, Transport, interface_names, peer_id,
 };
 pub use parts::computer::{
-    Autoplay, ComputerCommand, ComputerPlayer, ComputerView, Outlook, REVIEW_NODES, ReviewTask,
-    Reviewing,
+    Answer, Autoplay, ComputerCommand, ComputerPlayer, ComputerView, Outlook, Question,
+    REVIEW_NODES, ReviewTask, Reviewing, SOLVE_NODES, SolveTask,
 };
 pub use parts::ladders::LadderCommand;
 pub use parts::tournaments::{

@@ -9,10 +9,12 @@ mod network;
 mod opening;
 #[allow(missing_docs, reason = "only the tuner sees inside")]
 mod position;
+mod proof;
 mod query;
 mod review;
 mod score;
 mod search;
+mod slip;
 mod solver;
 mod tactic;
 #[cfg(feature = "tuning")]
@@ -21,8 +23,12 @@ pub mod tuning;
 
 pub use engine::{Engine, Options};
 pub use level::{BadLevel, Level, Style};
+#[doc(hidden)]
+pub use proof::{Defences, Means, Proof, Solution, Solver};
 pub use query::{Analysis, Line, Query};
 pub use review::{Grade, Review, Reviewed};
 pub use score::Score;
 pub use search::{Limits, Stop};
+#[doc(hidden)]
+pub use slip::Slip;
 pub use tactic::{ForcedWin, Tactic};

@@ -42,7 +42,8 @@ impl Query {
     }
 
     /// The position after the side to move has moved there, or passed.
-    pub(crate) fn after(&self, point: Option<Point>) -> Self {
+    #[doc(hidden)]
+    pub fn after(&self, point: Option<Point>) -> Self {
         let mut board = self.board.clone();
         point.into_iter().for_each(|point| board.set(point, Some(self.turn)));
         Self { last: point, ..Self::new(board, self.rule, self.turn.other()) }

@@ -184,7 +184,7 @@ impl Engine {
             best.filter(|best| !is_played(best) && (is_better(best.score) || played == Move::Pass));
         let before = better.as_ref().map_or(after, |better| better.score.max(after));
         let chances = [before.chance(), after.chance()];
-        let (position, next) = (query.position(), query.after(played.point()));
+        let (mut position, next) = (query.position(), query.after(played.point()));
 
         let misses = is_proven_win(before) && is_better(before);
         let allows = is_proven_win(-after) && !is_proven_win(-before);
@@ -202,7 +202,7 @@ impl Engine {
             better: better.as_ref().map(|better| better.first),
             made: played
                 .point()
-                .and_then(|point| Tactic::made_at(&position, point))
+                .and_then(|point| Tactic::made_at(&mut position, point))
                 .filter(|_| after > -Score::win(1)),
             ignored: Tactic::faced(&position).filter(|_| wins_at_once && allows),
             missed: misses.then(|| self.play_out(query, limits, stop)).flatten(),

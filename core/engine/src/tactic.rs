@@ -7,7 +7,7 @@ use wuzi_rules::Point;
 
 use crate::{
     Engine, Limits, Query, Stop,
-    position::{SearchBoard, Shape},
+    position::{Cell, SearchBoard, Shape, Threat},
 };
 
 /// No forced win that the search finds comes near this.
@@ -48,9 +48,35 @@ impl fmt::Display for Tactic {
 }
 
 impl Tactic {
-    /// What the side to move would make there.
-    pub(crate) fn made_at(position: &SearchBoard, point: Point) -> Option<Self> {
-        let shapes = position.shapes(position.turn(), point.into());
+    /// What the side to move would make there. A foul makes nothing, and nor does a false three.
+    #[doc(hidden)]
+    pub fn made(query: &Query, point: Point) -> Option<Self> {
+        let is_free = query.board.size().contains(point) && query.board.get(point).is_none();
+        is_free.then(|| Self::made_at(&mut query.position(), point))?
+    }
+
+    /// The opponent's threat that the side to move must answer.
+    #[doc(hidden)]
+    pub fn facing(query: &Query) -> Option<Self> {
+        Self::faced(&query.position())
+    }
+
+    pub(crate) fn made_at(position: &mut SearchBoard, point: Point) -> Option<Self> {
+        let (us, cell) = (position.turn(), point.into());
+        if !position.allows(us, cell) {
+            return None;
+        }
+        let mut shapes = position.shapes(us, cell);
+        position.play(cell);
+        for (direction, shape) in shapes.iter_mut().enumerate() {
+            let opens = |next| {
+                position.shapes(us, next)[direction] == Shape::OpenFour && position.allows(us, next)
+            };
+            if *shape == Shape::OpenThree && !position.in_line(cell, direction).any(opens) {
+                *shape = Shape::None;
+            }
+        }
+        position.undo();
         let count = |wanted| shapes.iter().filter(|&&shape| shape == wanted).count();
         Some(match (count(Shape::Four), count(Shape::OpenThree)) {
             _ if count(Shape::Five) > 0 => Self::Five,
@@ -64,16 +90,28 @@ impl Tactic {
         })
     }
 
-    /// The opponent's threat that the side to move must answer.
     pub(crate) fn faced(position: &SearchBoard) -> Option<Self> {
         let them = position.turn().other();
-        let is_open = |cell| position.shapes(them, cell).contains(&Shape::OpenFour);
-        if position.faces_four() {
-            Some(Self::Four)
-        } else {
-            (position.faces_three() && position.empty().into_iter().any(is_open))
-                .then_some(Self::OpenThree)
+        let fives = position.cells(them, Threat::Five);
+        if fives.is_empty() {
+            let is_open = |cell| {
+                position.shapes(them, cell).contains(&Shape::OpenFour)
+                    && position.allows(them, cell)
+            };
+            let mut open_fours = position.cells(them, Threat::OpenFour).into_iter();
+            return open_fours.any(is_open).then_some(Self::OpenThree);
         }
+        // The two ends of an open four are five points apart on one line.
+        let is_far_end = |one: Point, other: Point| {
+            let apart = (one.column.abs_diff(other.column), one.row.abs_diff(other.row));
+            matches!(apart, (5, 0) | (0, 5) | (5, 5))
+        };
+        let points = || fives.into_iter().map(Cell::point);
+        Some(match fives.len() {
+            1 => Self::Four,
+            _ if points().any(|one| points().any(|other| is_far_end(one, other))) => Self::OpenFour,
+            _ => Self::DoubleFour,
+        })
     }
 }
 
@@ -112,7 +150,7 @@ impl Engine {
 
         let mut position = start.position();
         let tactics = line.iter().map(|&point| {
-            let tactic = Tactic::made_at(&position, point);
+            let tactic = Tactic::made_at(&mut position, point);
             position.play(point.into());
             tactic
         });

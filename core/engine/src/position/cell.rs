@@ -58,6 +58,14 @@ impl CellSet {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+
     pub fn first(self) -> Option<Cell> {
         self.into_iter().next()
     }

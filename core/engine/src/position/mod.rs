@@ -163,12 +163,22 @@ impl SearchBoard {
         !self.has_fouls(colour) || !self.is_foul(cell)
     }
 
-    fn is_foul(&self, cell: Cell) -> bool {
+    /// Whether Black's shapes there are those of a foul, counting false threes too.
+    pub fn may_be_foul(&self, cell: Cell) -> bool {
         threat::may_be_foul(self.shapes(Colour::Black, cell))
+    }
+
+    fn is_foul(&self, cell: Cell) -> bool {
+        self.may_be_foul(cell)
             && matches!(
                 self.rule.judge(&self.board, cell.point(), Colour::Black),
                 Some(Verdict::Forbidden(_))
             )
+    }
+
+    /// Gives the turn away. A second pass takes it back.
+    pub fn pass(&mut self) {
+        self.turn = self.turn.other();
     }
 
     /// Puts a stone of the side to move on an empty cell.

@@ -1,8 +1,8 @@
 //! What the threats on the board settle with no search.
 
-use wuzi_rules::{Colour, Rule};
+use wuzi_rules::{Colour, Rule, Verdict};
 
-use super::{Cell, CellSet, SearchBoard, Shape, Threat, lines};
+use super::{Cell, CellSet, SearchBoard, Shape, Threat, lines, threat};
 
 /// A forced win: its first move, and the moves of both sides up to the five.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,63 @@ impl SearchBoard {
     /// Whether the side to move must stop an open four, or make fours.
     pub fn faces_three(&self) -> bool {
         self.playable(self.turn.other(), Threat::OpenFour).is_some()
+    }
+
+    /// Whether White, if it were to move, could make a four that Black may not block.
+    pub fn faces_trap(&self) -> bool {
+        let traps = |four| {
+            let mut after = self.clone();
+            after.pass();
+            after.play(four);
+            after.blocks().is_empty()
+        };
+        self.has_fouls(self.turn)
+            && self.cells_from(Colour::White, Threat::Four).into_iter().any(traps)
+    }
+
+    /// The strongest of that colour's four shapes on an empty cell.
+    #[inline(always)]
+    pub fn best_shape(&self, colour: Colour, cell: Cell) -> Shape {
+        self.shapes(colour, cell).into_iter().fold(Shape::None, Shape::max)
+    }
+
+    /// The empty cells whose shapes in that direction a stone on `cell` can change.
+    #[inline(always)]
+    pub fn in_line(&self, cell: Cell, direction: usize) -> impl Iterator<Item = Cell> + use<> {
+        let line = self.lines.through(cell, direction);
+        line.empties(self.shapes.reach).map(move |steps| cell.step(direction, steps))
+    }
+
+    /// [`Self::in_line`] in all four directions.
+    #[inline(always)]
+    pub fn in_lines(&self, cell: Cell) -> CellSet {
+        (0..4).flat_map(|direction| self.in_line(cell, direction)).collect()
+    }
+
+    /// [`Self::in_line`] in the directions where that colour would make that shape.
+    pub fn in_line_of(&self, colour: Colour, cell: Cell, shape: Shape) -> CellSet {
+        let directions = (0..4).filter(|&direction| self.shapes(colour, cell)[direction] == shape);
+        directions.flat_map(|direction| self.in_line(cell, direction)).collect()
+    }
+
+    /// The cells where one stone of that colour would lift Black's foul on `cell`, if the stone is
+    /// black, or bring one about, if it is white.
+    pub fn foul_changers(&self, cell: Cell, stone: Colour) -> CellSet {
+        let shapes = self.shapes(Colour::Black, cell);
+        // Whether a three is real can turn on a stone anywhere.
+        let suspects = match threat::is_sure_foul(shapes) {
+            true => self.in_lines(cell),
+            false if threat::may_be_foul(shapes) => self.empty,
+            false => return CellSet::default(),
+        };
+        let mut board = self.board.clone();
+        let changes = |&other: &Cell| {
+            board.set(other.point(), Some(stone));
+            let verdict = self.rule.judge(&board, cell.point(), Colour::Black);
+            board.set(other.point(), None);
+            matches!(verdict, Some(Verdict::Forbidden(_))) == (stone == Colour::White)
+        };
+        suspects.into_iter().filter(|&other| other != cell).filter(changes).collect()
     }
 
     #[inline(always)]

@@ -74,7 +74,7 @@ pub fn may_be_foul(shapes: [Shape; 4]) -> bool {
     is_sure_foul(shapes) || count(shapes, &[Shape::OpenThree]) > 1
 }
 
-fn is_sure_foul(shapes: [Shape; 4]) -> bool {
+pub fn is_sure_foul(shapes: [Shape; 4]) -> bool {
     shapes.contains(&Shape::Foul) || count(shapes, &[Shape::Four, Shape::OpenFour]) > 1
 }
 

@@ -1,12 +1,14 @@
-//! The computer: as an opponent, as a bot's hand, and as adviser and reviewer.
+//! The computer: as an opponent, as a bot's hand, and as adviser, reviewer and solver.
 
 mod player;
+mod solving;
 mod thinking;
 mod turn;
 
 use std::{sync::Arc, time::Duration};
 
 pub use player::{ComputerPlayer, REVIEW_NODES};
+pub use solving::{Answer, Question, SOLVE_NODES, SolveTask};
 use thinking::Thinking;
 use tokio::{sync::Notify, task::JoinSet};
 use turn::{Pending, Turn};
@@ -22,7 +24,6 @@ const HINT_NODES: u64 = 300_000;
 
 /// What a front asks of the computer. Its turns in a local game it plays unasked.
 #[derive(Clone, Debug, PartialEq)]
-#[expect(clippy::large_enum_variant, reason = "a `Command` boxes it")]
 pub enum ComputerCommand {
     /// Finds a good move in the local game on the board.
     Hint,
@@ -32,6 +33,8 @@ pub enum ComputerCommand {
     Analyse(Option<Query>),
     /// Grades these moves, in place of any others.
     Review(Option<ReviewTask>),
+    /// Proves this, in place of anything else.
+    Solve(Option<SolveTask>),
 }
 
 /// A line of play to grade.
@@ -67,6 +70,8 @@ pub struct ComputerView {
     pub analysis: Option<(Query, Result<Outlook, EngineFault>)>,
     /// The id of the review, and how it is going.
     pub review: Option<(u64, Reviewing)>,
+    /// What the solver was asked, and its answer once there is one.
+    pub solving: Option<(SolveTask, Option<Arc<Answer>>)>,
 }
 
 /// What is thought of a position so far.
@@ -104,6 +109,8 @@ pub(crate) struct Computer {
     analysis: Option<Thinking<Query, Result<Outlook, EngineFault>>>,
     wanted_review: Option<Arc<ReviewTask>>,
     review: Option<Thinking<Arc<ReviewTask>, Reviewing>>,
+    wanted_answer: Option<SolveTask>,
+    solving: Option<Thinking<SolveTask, Arc<Answer>>>,
 }
 
 impl Computer {
@@ -121,6 +128,8 @@ impl Computer {
             analysis: None,
             wanted_review: None,
             review: None,
+            wanted_answer: None,
+            solving: None,
         }
     }
 
@@ -140,6 +149,7 @@ impl Computer {
             ComputerCommand::Analyse(query) => self.wanted_analysis = query,
             ComputerCommand::Review(task) if task.as_ref() == self.wanted_review.as_deref() => {}
             ComputerCommand::Review(task) => self.wanted_review = task.map(Arc::new),
+            ComputerCommand::Solve(task) => self.wanted_answer = task,
         }
     }
 
@@ -160,6 +170,7 @@ impl Computer {
         self.employ(ComputerPlayer::analyst(preferences.analyst.clone()));
         self.keep_analysing();
         self.keep_reviewing();
+        self.keep_solving();
     }
 
     /// Returns when there may be something new, for [`Computer::tick`] to take in.
@@ -175,6 +186,7 @@ impl Computer {
         self.hint.iter_mut().for_each(Thinking::catch_up);
         self.analysis.iter_mut().for_each(Thinking::catch_up);
         self.review.iter_mut().for_each(Thinking::catch_up);
+        self.solving.iter_mut().for_each(Thinking::catch_up);
         self.turns.iter_mut().filter_map(|turn| turn.tick(now)).collect()
     }
 
@@ -189,12 +201,13 @@ impl Computer {
                 let (task, latest) = (review.subject(), review.latest().cloned());
                 (task.id, latest.unwrap_or(Reviewing::Partly(0, task.moves.len().max(1))))
             }),
+            solving: self.solving.as_ref().map(|it| (it.subject().clone(), it.latest().cloned())),
         }
     }
 
     /// An outside engine that hangs would otherwise outlive the app.
     pub(crate) async fn close(mut self) {
-        (self.turns, self.analysis, self.review) = Default::default();
+        (self.turns, self.analysis, self.review, self.solving) = Default::default();
         let bot = self.autoplay.take().map(|autoplay| autoplay.player);
         for player in [self.rival.take(), bot, Some(self.analyst.clone())].into_iter().flatten() {
             self.dismiss(player);
@@ -265,6 +278,16 @@ impl Computer {
                 if let Err(fault) = analyst.analyse(query, stop, |outlook| tell(Ok(outlook))) {
                     tell(Err(fault));
                 }
+            }));
+        }
+    }
+
+    fn keep_solving(&mut self) {
+        let wanted = self.wanted_answer.as_ref().filter(|_| !self.is_off);
+        self.solving.take_if(|solving| Some(solving.subject()) != wanted);
+        if let Some(task) = wanted.filter(|_| self.solving.is_none()).cloned() {
+            self.solving = Some(Thinking::start(task.clone(), &self.news, move |stop, tell| {
+                tell(task.answer(stop).into());
             }));
         }
     }
