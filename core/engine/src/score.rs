@@ -25,6 +25,14 @@ impl Score {
         Self(-self.0 + if self.0.abs() >= PROVEN { self.0.signum() } else { 0 })
     }
 
+    pub(crate) fn is_won(self) -> bool {
+        self.0 >= PROVEN
+    }
+
+    pub(crate) fn is_lost(self) -> bool {
+        (-self).is_won()
+    }
+
     /// The chance of winning, from 0 to 1. A draw counts as half.
     pub fn chance(self) -> f32 {
         1.0 / (1.0 + libm::expf(-self.0 as f32 / PER_LOGIT))

@@ -6,12 +6,9 @@ use serde::Serialize;
 use wuzi_rules::Point;
 
 use crate::{
-    Engine, Limits, Query, Stop,
+    Means, Proof, Query,
     position::{Cell, SearchBoard, Shape, Threat},
 };
-
-/// No forced win that the search finds comes near this.
-const MAX_WIN_PLIES: usize = 120;
 
 /// A threat that one stone makes, by the name that players know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -126,38 +123,24 @@ pub struct ForcedWin {
     pub by_fours: bool,
 }
 
-impl Engine {
-    /// Plays a proven win out against the best defence.
-    pub(crate) fn play_out(
-        &mut self,
-        start: &Query,
-        limits: Limits,
-        stop: &Stop,
-    ) -> Option<ForcedWin> {
-        let (mut query, mut line) = (start.clone(), Vec::new());
-        loop {
-            let found = self.analyse(&query, limits, stop, |_| {}).lines.into_iter().next()?;
-            if query.turn == start.turn && found.score.wins_in()? as usize == found.points().count()
-            {
-                line.extend(found.points());
-                break;
-            } else if line.len() >= MAX_WIN_PLIES {
-                return None;
-            }
-            line.push(found.first);
-            query = query.after(Some(found.first));
+impl ForcedWin {
+    /// A proof that begins at `start`. Where that ends in a foul, this goes on to the five.
+    pub(crate) fn of(start: &Query, proof: &Proof) -> Self {
+        let mut line = proof.line.clone();
+        if let Some(five) = line.pop_if(|_| proof.trap.is_some()) {
+            let mut position = start.position();
+            line.iter().for_each(|&point| position.play(point.into()));
+            let elsewhere = position.near().into_iter().chain(position.empty());
+            let mut legal = elsewhere.filter(|&cell| position.allows(position.turn(), cell));
+            line.extend(legal.next().map(Cell::point).into_iter().chain([five]));
         }
-
-        let mut position = start.position();
-        let tactics = line.iter().map(|&point| {
-            let tactic = Tactic::made_at(&mut position, point);
-            position.play(point.into());
-            tactic
-        });
-        let own: Vec<_> = tactics.collect::<Vec<_>>().into_iter().step_by(2).collect();
-        let decisive = own.iter().position(|&tactic| tactic >= Some(Tactic::DoubleThree))?;
-        let by_fours =
-            decisive > 0 && own[..decisive].iter().all(|&tactic| tactic == Some(Tactic::Four));
-        Some(ForcedWin { decided_by: own[decisive]?, by_fours, line })
+        // One four-three alone is not what players call a win by fours.
+        let finish = match proof.decided_by {
+            Tactic::FourThree => 3,
+            Tactic::Five => 1,
+            _ => 2,
+        };
+        let by_fours = proof.means == Means::Fours && proof.moves() > finish;
+        Self { line, decided_by: proof.decided_by, by_fours }
     }
 }

@@ -53,6 +53,17 @@ impl SearchBoard {
         (0..4).flat_map(|direction| self.in_line(cell, direction)).collect()
     }
 
+    /// The cells where that colour would make a four in line with its stone on `cell`.
+    #[inline(always)]
+    pub fn built_on(&self, colour: Colour, cell: Cell) -> CellSet {
+        let fours = |direction| {
+            let makes_four =
+                move |&next: &Cell| self.shapes(colour, next)[direction] >= Shape::Four;
+            self.in_line(cell, direction).filter(makes_four)
+        };
+        (0..4).flat_map(fours).collect()
+    }
+
     /// [`Self::in_line`] in the directions where that colour would make that shape.
     pub fn in_line_of(&self, colour: Colour, cell: Cell, shape: Shape) -> CellSet {
         let directions = (0..4).filter(|&direction| self.shapes(colour, cell)[direction] == shape);
@@ -132,6 +143,23 @@ impl SearchBoard {
         } else {
             self.near()
         }
+    }
+
+    /// Whether a move there stops one of the opponent's threats of that kind, if not all of them.
+    /// Of a three's two open fours it must stop both.
+    pub fn answers(&self, cell: Cell, threat: Threat) -> bool {
+        let them = self.turn.other();
+        let targets = || self.cells(them, threat).into_iter().filter(|&it| self.allows(them, it));
+        let is_stopped = |target| self.spoilers_of(target, threat).contains(cell);
+        if threat == Threat::Five {
+            return targets().any(is_stopped);
+        }
+        (0..4).any(|direction| {
+            let line: CellSet = self.in_line(cell, direction).chain([cell]).collect();
+            let opens = |&it: &Cell| self.shapes(them, it)[direction] == Shape::OpenFour;
+            let mut own = targets().filter(|&it| line.contains(it)).filter(opens).peekable();
+            own.peek().is_some() && own.all(is_stopped)
+        })
     }
 
     /// The moves after which the opponent has no cell left with that threat.

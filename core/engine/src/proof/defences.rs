@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 
 use super::{
     Defences, Means, POLISH_NODES, Solution,
-    graph::{Finding, Role},
+    graph::Finding,
     known::Known,
-    prove, settle_each, solve,
+    questions::{prove, settle_each, solve},
     walker::Walker,
+    work::Role,
     zone,
 };
 use crate::{

@@ -1,62 +1,29 @@
 //! Depth-first proof-number search over threats and their defences.
-//!
-//! Each position has an estimate of the work left to prove the attack, and to disprove it. The
-//! network only weights those estimates, so it decides what is tried first and never what is true.
 
 use rustc_hash::FxHashMap;
 
 use super::{
     Means,
     known::{Known, Plies, Route},
-    options::{self, FOURS_NODES, Options},
+    options::{self, Care, FOURS_NODES, Options},
     walker::Walker,
+    work::{self, Role, Work},
 };
-use crate::{
-    network::RANK_PER_LOGIT,
-    position::{Cell, CellSet},
-    score::PER_LOGIT,
-};
+use crate::position::{Cell, CellSet};
 
 /// Keeps a search within about 400 MB, however many nodes it is given.
 const MAX_EDGES: usize = 20_000_000;
 const MAX_POSITIONS: usize = 2_000_000;
-/// Keeps long sums and products finite, since infinity means settled.
-const MAX_WORK: f32 = 1e30;
-/// How far the network's logits sway the estimates.
-const TRUST_IN_RANK: f32 = 0.5;
-const TRUST_IN_SCORE: f32 = 0.3;
 /// How much dearer than the next best a move may become before it is left.
 const PATIENCE: f32 = 1.5;
 /// The place of a position that has not been reached yet. The root is nobody's child.
 const UNREACHED: u32 = 0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Attacker,
-    Defender,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finding {
     Won(Plies),
     Failed,
     Unknown,
-}
-
-/// The work left until the side to move is shown to get its way, and until it is shown not to.
-#[derive(Clone, Copy)]
-struct Work {
-    succeed: f32,
-    fail: f32,
-}
-
-impl Work {
-    const SUCCEEDED: Self = Self { succeed: 0.0, fail: f32::INFINITY };
-    const FAILED: Self = Self { succeed: f32::INFINITY, fail: 0.0 };
-
-    fn is_settled(self) -> bool {
-        self.succeed == 0.0 || self.fail == 0.0
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -86,37 +53,53 @@ struct Node {
     plies: Plies,
 }
 
-/// One question, which can be taken up again when more nodes are granted.
-pub struct Graph {
+/// Whether the attacker wins `within` so many plies, when the side to move has that role.
+pub fn decide(
+    walker: &mut Walker,
+    known: &mut Known,
     role: Role,
     means: Means,
     within: Plies,
+) -> Finding {
+    let mut search = |care| Graph::new(means, care).search(walker, known, role, within);
+    search(Care::Quick).or_else(|| search(Care::Thorough)).unwrap_or(Finding::Unknown)
+}
+
+struct Graph {
+    means: Means,
+    care: Care,
+    /// Whether some attack was given up without proof.
+    has_gaps: bool,
     nodes: Vec<Node>,
     places: FxHashMap<u64, u32>,
     edge_count: usize,
 }
 
 impl Graph {
-    /// Whether the attacker wins `within` so many plies, when the side to move has that role.
-    pub fn new(role: Role, means: Means, within: Plies) -> Self {
-        let nodes = vec![Node::new()];
-        Self { role, means, within, nodes, places: FxHashMap::default(), edge_count: 0 }
+    fn new(means: Means, care: Care) -> Self {
+        let (nodes, places) = (vec![Node::new()], FxHashMap::default());
+        Self { means, care, has_gaps: false, nodes, places, edge_count: 0 }
     }
 
-    /// Searches until the question is settled or the walker is spent.
-    pub fn search(&mut self, walker: &mut Walker, known: &mut Known) -> Finding {
-        let unbounded = Work { succeed: f32::INFINITY, fail: f32::INFINITY };
+    /// Gives nothing if it fails for want of care.
+    fn search(
+        mut self,
+        walker: &mut Walker,
+        known: &mut Known,
+        role: Role,
+        within: Plies,
+    ) -> Option<Finding> {
         // Even with no nodes left, what is already known gives an answer.
         while !self.nodes[0].work.is_settled() {
-            self.visit(walker, known, 0, self.role, self.within, unbounded);
+            self.visit(walker, known, 0, role, within, Work::UNBOUNDED);
             if walker.is_spent() || self.is_full() {
                 break;
             }
         }
         match &self.nodes[0] {
-            root if !root.work.is_settled() => Finding::Unknown,
-            root if root.is_won(self.role) => Finding::Won(root.plies),
-            _ => Finding::Failed,
+            root if !root.work.is_settled() => Some(Finding::Unknown),
+            root if root.is_won(role) => Some(Finding::Won(root.plies)),
+            _ => (!self.has_gaps).then_some(Finding::Failed),
         }
     }
 
@@ -151,7 +134,7 @@ impl Graph {
             let Edge { cell, weight, .. } = node.edges[best];
             let below = Work {
                 fail: bound.succeed.min(runner_up * PATIENCE) / weight,
-                succeed: (bound.fail - node.work.fail)
+                succeed: bound.fail - node.work.fail
                     + self.work_after(node, node.edges[best]).succeed,
             };
             let child = self.reach(place, best, walker.position.hash_after(cell));
@@ -194,19 +177,31 @@ impl Graph {
     ) {
         let effort = 4_u64.pow(tries.into());
         let options = match role {
-            Role::Attacker => options::of_attacker(walker, known, self.means, within),
-            Role::Defender => {
-                options::of_defender(walker, known, self.means, within, FOURS_NODES * effort)
-            }
+            Role::Attacker => options::of_attacker(walker, known, self.means, self.care, within),
+            Role::Defender => options::of_defender(
+                walker,
+                known,
+                self.means,
+                self.care,
+                within,
+                FOURS_NODES * effort,
+            ),
         };
         let node = &mut self.nodes[place];
         let (cells, has_more) = match options {
             Options::Won(plies) => return node.settle(role, Some(plies)),
             Options::Failed => return node.settle(role, None),
+            Options::Unlikely => {
+                self.has_gaps = true;
+                return node.settle(role, None);
+            }
             Options::Unclear => {
-                let work = effort as f32 * 4.0;
-                node.work = Work { succeed: work, fail: work * 4.0 };
+                node.work = Work::unsettled(4.0 * effort as f32, 16.0 * effort as f32);
                 return node.stage = Stage::Unclear((tries + 1).min(20));
+            }
+            Options::Attacks { likely, has_more: true } if self.care == Care::Quick => {
+                self.has_gaps = true;
+                (likely, false)
             }
             Options::Attacks { likely, has_more } => (likely, has_more),
             Options::Defences { replies, otherwise } => {
@@ -215,9 +210,7 @@ impl Graph {
             }
         };
         node.stage = Stage::Open { has_more };
-        let lead = (walker.estimate() as f32 / PER_LOGIT).clamp(-8.0, 8.0);
-        let odds = libm::expf(TRUST_IN_SCORE * lead);
-        node.unreached = Work { succeed: odds, fail: odds.recip() };
+        node.unreached = Work::after_any_move(walker);
         self.add_edges(walker, known, place, role, cells);
     }
 
@@ -229,15 +222,8 @@ impl Graph {
         role: Role,
         cells: CellSet,
     ) {
-        let ranked = walker.ranked(cells);
-        let (position, top) = (&walker.position, ranked.first().map_or(0, |&(rank, _)| rank));
-        let last = position.stones().last().filter(|_| role == Role::Attacker);
-        let answer = last.and_then(|(reply, _)| known.answers[reply.index()]);
-        let edges = ranked.into_iter().map(|(rank, cell)| {
-            let doubt = ((top - rank) as f32 / RANK_PER_LOGIT).min(20.0);
-            let weight = if answer == Some(cell) { 1.0 } else { libm::expf(TRUST_IN_RANK * doubt) };
-            Edge { cell, child: UNREACHED, weight }
-        });
+        let moves = work::weighted(walker, known, role, cells).into_iter();
+        let edges = moves.map(|(cell, weight)| Edge { cell, child: UNREACHED, weight });
         self.edge_count += edges.len();
         self.nodes[place].edges.extend(edges);
     }
@@ -267,8 +253,7 @@ impl Graph {
         let position = &walker.position;
         let plies = match role {
             _ if least > 0.0 && least < f32::INFINITY => {
-                let bounded = |work: f32| work.clamp(MAX_WORK.recip(), MAX_WORK / 1e10);
-                self.nodes[place].work = Work { succeed: bounded(least), fail: bounded(sum) };
+                self.nodes[place].work = Work::unsettled(least, sum);
                 return Some((best, runner_up));
             }
             Role::Attacker if least == 0.0 => {
@@ -301,12 +286,6 @@ impl Graph {
         self.edge_count -= node.edges.len();
         self.nodes[place].settle(role, plies);
         None
-    }
-}
-
-impl Role {
-    fn other(self) -> Self {
-        if self == Self::Attacker { Self::Defender } else { Self::Attacker }
     }
 }
 

@@ -2,9 +2,10 @@
 
 use super::{
     Means,
-    graph::{Finding, Graph, Role},
+    graph::{Finding, decide},
     known::{Known, Plies},
     walker::Walker,
+    work::Role,
 };
 use crate::position::{Cell, CellSet, Threat};
 
@@ -88,7 +89,7 @@ impl Reader<'_> {
     fn search(&mut self, walker: &mut Walker, within: Plies) -> Finding {
         match walker.is_spent() {
             true => Finding::Unknown,
-            false => Graph::new(Role::Attacker, self.means, within).search(walker, self.known),
+            false => decide(walker, self.known, Role::Attacker, self.means, within),
         }
     }
 }

@@ -9,26 +9,28 @@ mod known;
 mod leads;
 mod line;
 mod options;
+mod questions;
 mod solution;
 mod walker;
+mod work;
 mod zone;
 
-use graph::{Finding, Graph, Role};
+use graph::{Finding, decide};
 use known::{ANY_LENGTH, Known};
 use line::Reader;
+use questions::{points, prove, settle_each, solution, solve};
 pub use solution::{Defences, Means, Proof, Solution};
 use walker::Walker;
+use work::Role;
 use wuzi_rules::{Point, Verdict};
 
 use crate::{
-    Limits, Query, Stop,
+    Limits, Line, Query, Score, Stop,
     position::{Cell, Threat},
 };
 
 /// Shortening a line gets a quarter of the limit, within these bounds.
 const POLISH_NODES: [u64; 2] = [100_000, 2_000_000];
-/// What each of several moves gets at first. It grows fourfold in each round.
-const FIRST_ROUND_NODES: u64 = 500;
 
 /// Proves forced wins under every rule. It remembers its proofs from one question to the next.
 ///
@@ -67,6 +69,16 @@ impl Solver {
         })
     }
 
+    /// The first move of a win by threats, whose length may be far from the least.
+    pub(crate) fn any_win(&mut self, query: &Query, limits: Limits, stop: &Stop) -> Option<Line> {
+        let route = self.walk(query, limits, stop, None, |walker, known| {
+            prove(walker, known, Means::Threats);
+            known.route(&walker.position, Means::Threats)
+        })?;
+        let score = Score::win(route.plies.into());
+        Some(Line { first: route.first.point(), rest: Vec::new(), score })
+    }
+
     /// The forced win of the side to move.
     pub fn solve(&mut self, query: &Query, means: Means, limits: Limits, stop: &Stop) -> Solution {
         self.walk(query, limits, stop, Solution::NoWin, |walker, known| {
@@ -89,16 +101,16 @@ impl Solver {
         let first = Cell::from(point);
         self.walk(query, limits, stop, Solution::NoWin, |walker, known| {
             match query.rule.judge(&query.board, point, query.turn) {
-                Some(Verdict::Five) => return Solution::Win(Proof::new(query, &[first], true)),
+                Some(Verdict::Five) => return Solution::Win(Proof::new(query, vec![point], true)),
                 Some(Verdict::Forbidden(_)) => return Solution::NoWin,
                 None => {}
             }
             walker.after(first, |walker| {
-                let finding = Graph::new(Role::Defender, means, ANY_LENGTH).search(walker, known);
+                let finding = decide(walker, known, Role::Defender, means, ANY_LENGTH);
                 solution(finding, || {
                     let mut reader = Reader { known, means };
                     let rest = walker.within(polish_nodes(limits), |it| reader.defend(it))?;
-                    Some(Proof::new(query, &[&[first], &rest[..]].concat(), false))
+                    Some(Proof::new(query, points([first].into_iter().chain(rest)), false))
                 })
             })
         })
@@ -177,68 +189,4 @@ impl Solver {
 
 fn polish_nodes(limits: Limits) -> u64 {
     (limits.nodes.unwrap_or(u64::MAX) / 4).clamp(POLISH_NODES[0], POLISH_NODES[1])
-}
-
-/// Whether the side to move wins.
-fn prove(walker: &mut Walker, known: &mut Known, means: Means) -> Finding {
-    // A long run of fours is found far sooner by itself than among other threats.
-    if means != Means::Fours {
-        let share = (walker.nodes_left() / 4).min(POLISH_NODES[1]);
-        if let won @ Finding::Won(_) = walker.within(share, |it| prove(it, known, Means::Fours)) {
-            return won;
-        }
-    }
-    Graph::new(Role::Attacker, means, ANY_LENGTH).search(walker, known)
-}
-
-/// `query` is the walker's position.
-fn solve(
-    walker: &mut Walker,
-    known: &mut Known,
-    query: &Query,
-    means: Means,
-    polish: u64,
-) -> Solution {
-    solution(prove(walker, known, means), || {
-        walker.within(polish, |walker| {
-            let mut reader = Reader { known, means };
-            let is_shortest = walker.within(walker.nodes_left() / 2, |it| reader.shorten(it));
-            Some(Proof::new(query, &reader.attack(walker)?, is_shortest))
-        })
-    })
-}
-
-fn solution(finding: Finding, proof: impl FnOnce() -> Option<Proof>) -> Solution {
-    match finding {
-        Finding::Won(_) => proof().map_or(Solution::Unknown, Solution::Win),
-        Finding::Failed => Solution::NoWin,
-        Finding::Unknown => Solution::Unknown,
-    }
-}
-
-/// Searches after each move in rounds, so that no hard one starves the others, until every one is
-/// settled or one `is_enough`. The side that is then to move has that role.
-fn settle_each(
-    walker: &mut Walker,
-    known: &mut Known,
-    moves: &[Cell],
-    role: Role,
-    means: Means,
-    is_enough: impl Fn((Cell, Finding)) -> bool,
-) -> Vec<Finding> {
-    let mut findings = vec![Finding::Unknown; moves.len()];
-    let mut nodes = FIRST_ROUND_NODES;
-    while findings.contains(&Finding::Unknown) && !walker.is_spent() {
-        for (&cell, finding) in moves.iter().zip(&mut findings) {
-            if *finding == Finding::Unknown && !walker.is_spent() {
-                let mut graph = Graph::new(role, means, ANY_LENGTH);
-                *finding = walker.within(nodes, |it| it.after(cell, |it| graph.search(it, known)));
-                if is_enough((cell, *finding)) {
-                    return findings;
-                }
-            }
-        }
-        nodes = nodes.saturating_mul(4);
-    }
-    findings
 }

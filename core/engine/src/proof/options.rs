@@ -2,7 +2,7 @@
 
 use super::{
     Means,
-    fours::{self, Found},
+    fours::{self, Found, Jumps},
     known::{Known, Plies},
     leads::Leads,
     walker::Walker,
@@ -14,11 +14,27 @@ use crate::position::{CellSet, Threat};
 pub const FOURS_NODES: u64 = 200;
 const COUNTER_NODES: u64 = 30;
 
+/// How hard a search looks for threats.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Care {
+    /// It leaves out the unlikely ones, so a failure may prove nothing.
+    Quick,
+    Thorough,
+}
+
+impl Care {
+    fn jumps(self) -> Jumps {
+        if self == Self::Quick { Jumps::AtMost(0) } else { Jumps::Any }
+    }
+}
+
 pub enum Options {
     /// The attacker wins in so many plies.
     Won(Plies),
     /// The attacker has no win by the means and within the plies allowed.
     Failed,
+    /// A quick look shows no threat.
+    Unlikely,
     /// Only a longer look at the fours can tell.
     Unclear,
     Attacks {
@@ -34,21 +50,28 @@ pub enum Options {
 }
 
 /// The attacker is to move, and must win `within` so many plies.
-pub fn of_attacker(walker: &mut Walker, known: &mut Known, means: Means, within: Plies) -> Options {
+pub fn of_attacker(
+    walker: &mut Walker,
+    known: &mut Known,
+    means: Means,
+    care: Care,
+    within: Plies,
+) -> Options {
     if let Some(route) = known.route(&walker.position, means).filter(|it| it.plies <= within) {
         return Options::Won(route.plies);
     }
     // A threat, its answer, an open four, its answer and a five.
     if means == Means::Fours || within < 5 {
-        return match fours::find(walker, known, within) {
+        return match fours::find(walker, known, within, Jumps::Any) {
             Found::Win(route) => Options::Won(route.plies),
             Found::NoneWithin(_) => Options::Failed,
-            Found::Unknown => Options::Unclear,
+            Found::NoneTried | Found::Unknown => Options::Unclear,
         };
     }
     let mut leads = Leads::new(means.longest_threat().min(within - 2));
-    let found =
-        walker.within(FOURS_NODES, |walker| fours::find_or_lead(walker, known, within, &mut leads));
+    let found = walker.within(FOURS_NODES, |walker| {
+        fours::find_or_lead(walker, known, within, care.jumps(), &mut leads)
+    });
     let (position, them) = (&walker.position, walker.position.turn().other());
     if let Found::Win(route) = found {
         return Options::Won(route.plies);
@@ -56,7 +79,8 @@ pub fn of_attacker(walker: &mut Walker, known: &mut Known, means: Means, within:
         return Options::Attacks { likely: position.blocks(), has_more: false };
     }
     // Threes are all found at the first step, however far the fours then go.
-    let mut has_more = !leads.is_complete || found == Found::Unknown && means == Means::Threats;
+    let mut has_more =
+        !leads.is_complete || !matches!(found, Found::NoneWithin(_)) && means == Means::Threats;
     if position.faces_three() {
         leads.cells = leads.cells & position.candidates();
         let mut open_fours = position.cells(them, Threat::OpenFour).into_iter();
@@ -70,6 +94,7 @@ pub fn of_defender(
     walker: &mut Walker,
     known: &mut Known,
     means: Means,
+    care: Care,
     within: Plies,
     nodes: u64,
 ) -> Options {
@@ -84,14 +109,17 @@ pub fn of_defender(
         };
     }
     let longest = means.longest_threat().min(within - 1);
-    let threat =
-        walker.within(nodes, |walker| walker.after_pass(|it| fours::find(it, known, longest)));
+    let threat = walker.within(nodes, |walker| {
+        walker.after_pass(|it| fours::find(it, known, longest, care.jumps()))
+    });
     let threat = match threat {
         Found::Win(threat) => threat,
         Found::NoneWithin(_) => return Options::Failed,
+        Found::NoneTried => return Options::Unlikely,
         Found::Unknown => return Options::Unclear,
     };
-    let counter = walker.within(COUNTER_NODES, |it| fours::find(it, known, super::ANY_LENGTH));
+    let counter = walker
+        .within(COUNTER_NODES, |it| fours::find(it, known, super::ANY_LENGTH, Jumps::AtMost(0)));
     if let Found::Win(_) = counter {
         return Options::Failed;
     }

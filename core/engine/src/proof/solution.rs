@@ -4,7 +4,7 @@ use serde::Serialize;
 use wuzi_rules::{Foul, Point, Verdict};
 
 use super::known::{ANY_LENGTH, Plies};
-use crate::{Query, Tactic, position::Cell};
+use crate::{Query, Tactic};
 
 /// What an attacker may play. Each includes the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -75,8 +75,7 @@ impl Proof {
     }
 
     /// Names what happens in a line that the side to move wins.
-    pub(super) fn new(start: &Query, cells: &[Cell], is_shortest: bool) -> Self {
-        let line: Vec<Point> = cells.iter().map(|cell| cell.point()).collect();
+    pub(crate) fn new(start: &Query, line: Vec<Point>, is_shortest: bool) -> Self {
         let (mut position, mut board) = (start.position(), start.board.clone());
         let (mut means, mut made, mut trap) = (Means::Fours, Vec::new(), None);
         for &point in &line {

@@ -29,6 +29,13 @@ impl Limits {
         Self { nodes: None, time: Some(time) }
     }
 
+    pub(crate) fn times(self, factor: u32) -> Self {
+        Self {
+            nodes: self.nodes.map(|nodes| nodes.saturating_mul(factor.into())),
+            time: self.time.map(|time| time.saturating_mul(factor)),
+        }
+    }
+
     pub(crate) fn divided(self, parts: u32) -> Self {
         Self {
             nodes: self.nodes.map(|nodes| nodes / u64::from(parts)),

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use wuzi_engine::{Analysis, Engine, Grade, Level, Limits, Options, Query, Review, Stop};
+use wuzi_engine::{Analysis, Engine, Level, Limits, Options, Query, Review, Stop};
 use wuzi_gomocup::{EngineFault, OutsideEngine};
 use wuzi_rules::{Board, Colour, Game, Move, Point, Rule, Size, Step};
 
@@ -86,11 +86,7 @@ impl ComputerPlayer {
         };
         let mut review =
             Engine::new(Options::default()).review(moves, Limits::nodes(nodes), stop, advise);
-        // These stones were restricted or meant to be even, so a stronger one is no better.
-        for ruled in review.iter_mut().flat_map(|review| &mut review.moves).take(opening_moves) {
-            (ruled.grade, ruled.better) = (ruled.grade.min(Grade::Good), None);
-            (ruled.missed, ruled.allowed) = (None, None);
-        }
+        review.iter_mut().for_each(|review| review.exempt_opening(opening_moves));
         fault.map_or(Ok(review), Err)
     }
 
