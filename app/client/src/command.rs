@@ -54,6 +54,8 @@ pub enum Command {
     Online(OnlineCommand),
     /// For a hint, an analysis or a review.
     Computer(Box<ComputerCommand>),
+    /// For a puzzle or a lesson.
+    Train(crate::TrainCommand),
     /// For the list of games, and files.
     Archive(ArchiveCommand),
     /// For a ladder.
@@ -105,10 +107,17 @@ commands_from! {
     Local(LocalCommand),
     Online(OnlineCommand),
     Computer(ComputerCommand),
+    Train(crate::TrainCommand),
     Archive(ArchiveCommand),
     Ladder(LadderCommand),
     Tournament(TournamentCommand),
     Set(Setting),
+}
+
+impl From<wuzi_train::TrainAct> for Command {
+    fn from(act: wuzi_train::TrainAct) -> Self {
+        Self::Train(crate::TrainCommand::Act(act))
+    }
 }
 
 /// A change that is saved in the profile.

@@ -37,6 +37,7 @@ pub use parts::ladders::LadderCommand;
 pub use parts::tournaments::{
     EventFileError, TournamentCommand, stored_tournaments, tournament_file,
 };
+pub use parts::training::{TrainCommand, TrainView, today};
 pub use profile::disk::export;
 pub use profile::{
     Bundle, BundleError, Colours, Language, Preferences, Problem, Profile, ProfileError, ReadError,

@@ -26,7 +26,7 @@ use crate::{
         Effect, Effects, NetOrder, archive::Archive, chat::Chat, computer::Computer,
         doctor::Doctor, games::Games, hall::Hall, hosts::Hosts, ladders::Ladders, live::Live,
         local::Local, online::Online, problems::Problems, settings::Configuration, tell,
-        tournaments::Tournaments,
+        tournaments::Tournaments, training::Training,
     },
     profile::Home,
 };
@@ -58,6 +58,7 @@ pub(crate) struct Player {
     archive: Archive,
     local: Local,
     computer: Computer,
+    training: Training,
     doctor: Doctor,
 }
 
@@ -106,6 +107,7 @@ impl Player {
             archive: Archive::new(folder, keys),
             local: Local::new(folder, local),
             computer: Computer::new(options.autoplay),
+            training: Training::new(folder),
             doctor: Doctor::default(),
             configuration,
             home,
@@ -146,6 +148,7 @@ impl Player {
                 done = self.tournaments.next() => shown(self.tournaments.handle(done, now())),
                 event = self.ladders.next() => self.ladders.handle(event),
                 () = self.computer.next() => shown(self.computer.tick(now())),
+                event = self.training.next() => shown(self.training.handle(event)),
                 event = self.doctor.next() => shown(self.doctor.handle(event)),
                 () = clock::until(deadline) => self.on_deadline(),
             };
@@ -197,6 +200,7 @@ impl Player {
             unfinished: self.local.unfinished().clone(),
             can_undelete_local: self.local.can_undelete(),
             computer: self.computer.view(),
+            training: self.training.view(),
             finished: self.games.finished().clone(),
             is_finished_listed: self.games.are_all_listed(),
             invitation: self.network.as_ref().map(Network::invitation),
@@ -232,6 +236,8 @@ impl Player {
         effects.extend(self.hall.observe(node, &hall, &tables, network, about, now));
         let preferences = &self.configuration.view().preferences;
         self.computer.observe(node, &tables, self.local.on_board(), preferences, now);
+        let is_off = self.computer.view().is_off;
+        self.training.observe(is_off, self.games.finished(), &self.archive.view());
         effects.extend(self.inform_feeds(&self.hall.view(hall).peers, &tables, now));
         self.carry_out(effects);
         self.tournaments.refresh_view();
@@ -270,6 +276,7 @@ impl Player {
                 self.computer.command(*command, self.local.on_board());
                 Effects::new()
             }
+            Command::Train(command) => self.training.command(command),
             Command::Archive(command) => self.archive.command(command, &self.node, now),
             Command::Ladder(command) => {
                 self.ladders.command(command, settings.preferences.language);

@@ -41,6 +41,7 @@ pub struct View {
     /// Whether one of those was deleted, and can be brought back.
     pub can_undelete_local: bool,
     pub computer: ComputerView,
+    pub training: crate::TrainView,
     /// Oldest first.
     pub finished: Arc<Vec<Summary>>,
     /// Whether that is all of them. Many take a moment after the launch.

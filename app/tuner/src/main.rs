@@ -5,7 +5,9 @@ mod games;
 mod gradient;
 mod measure;
 mod model;
+mod puzzles;
 mod selfplay;
+mod spar;
 mod spsa;
 mod tally;
 
@@ -20,7 +22,7 @@ use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use wuzi_engine::{
-    Level, Limits,
+    Engine, Level, Limits,
     tuning::{self, Network, Tuning},
 };
 use wuzi_rules::Setup;
@@ -71,6 +73,21 @@ enum Command {
         nodes: u64,
         #[arg(long, default_value_t = 200)]
         pairs: usize,
+    },
+    /// Writes quick games between the lower levels, to mine puzzles from
+    Spar {
+        games: PathBuf,
+        #[arg(long, default_value_t = 1_000)]
+        count: usize,
+    },
+    /// Mines a book of puzzles from games
+    Puzzles {
+        book: PathBuf,
+        #[arg(required = true)]
+        games: Vec<PathBuf>,
+        /// The most positions for one proof
+        #[arg(long, default_value_t = 8_000)]
+        nodes: u64,
     },
     /// Plays a level against the one below, or level 1 against a model of a novice
     Level {
@@ -132,6 +149,18 @@ fn main() -> Result<()> {
             fit::fit(&mut model, &games.concat(), epochs, rate, random);
             replace(&path, &postcard::to_stdvec(&model)?)?;
             replace(&network, &postcard::to_stdvec(&model.network())?)
+        }
+        Command::Spar { games, count } => {
+            let mut file = File::create(games)?;
+            let mut engine = Engine::new(Level::MIN.options(cli.seed));
+            (0..count).try_for_each(|_| spar::game(&mut engine, random).append_to(&mut file))
+        }
+        Command::Puzzles { book, games, nodes } => {
+            let games: Vec<_> =
+                games.iter().map(|path| Played::read_all(path)).collect::<Result<_>>()?;
+            let puzzles = puzzles::mine(games.concat(), nodes, random);
+            println!("{}", puzzles::summary(&puzzles));
+            replace(&book, &wuzi_train::Book::write(puzzles)?)
         }
         Command::Level { level, pairs } => measure::level(level, pairs, random),
         Command::Tactics { file, defender, ms } => measure::tactics(

@@ -35,6 +35,11 @@ impl Opponent {
     /// How the name of a built-in opponent begins in a record.
     pub(crate) const BUILT_IN: &str = "Wuzi Lv.";
 
+    /// The level that a name in a record stands for, if it does.
+    pub fn level_named(name: &str) -> Option<Level> {
+        name.strip_prefix(Self::BUILT_IN)?.parse().ok()
+    }
+
     /// Becomes the built-in engine, if it is a program that is not one of these.
     pub(crate) fn confine_to(&mut self, programs: &[PathBuf]) {
         if matches!(self, Self::Program(program) if !programs.contains(program)) {

@@ -20,6 +20,7 @@ pub(crate) mod online;
 pub(crate) mod problems;
 pub(crate) mod settings;
 pub(crate) mod tournaments;
+pub(crate) mod training;
 
 pub(crate) use effect::{Effect, Effects, NetOrder, frames_of, report, tell};
 use tokio::task::JoinSet;

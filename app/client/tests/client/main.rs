@@ -11,3 +11,4 @@ mod plain_peer;
 mod profile;
 mod stored;
 mod tournaments;
+mod training;
