@@ -6,7 +6,7 @@ use wuzi_protocol::Name;
 
 use crate::{
     commands::{
-        bot, doctor, event, guests, nearby, output::Output, profile, review, show, verify, watch,
+        bot, doctor, event, guests, nearby, output::Output, profile, puzzles, review, show, verify, watch,
     },
     diagnostics,
 };
@@ -49,6 +49,8 @@ pub(crate) enum Subcommand {
     Show(show::Options),
     /// Write a file's games in the format that the new name's extension stands for
     Convert(show::ConvertOptions),
+    /// List the built-in puzzles, or find puzzles in a file's games
+    Puzzles(puzzles::Options),
     /// Grade each move of a game with the engine
     Review(review::Options),
 }

@@ -28,6 +28,7 @@ pub fn run(report: impl FnOnce(String)) -> ExitCode {
         Some(Subcommand::Games(output)) => commands::games::run(&cli.player, output),
         Some(Subcommand::Profile(action)) => commands::profile::run(&cli.player, &action),
         Some(Subcommand::Show(options)) => commands::show::run(&options),
+        Some(Subcommand::Puzzles(options)) => commands::puzzles::run(&options),
         Some(Subcommand::Convert(options)) => commands::show::convert(&options),
         Some(Subcommand::Review(options)) => commands::review::run(&options),
         Some(Subcommand::Verify(options)) => commands::verify::run(&options),

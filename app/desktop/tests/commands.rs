@@ -294,3 +294,23 @@ fn an_event_command_that_cannot_work_says_why() {
         check_fails(&mut on_loopback(arguments, folder.path()), message);
     }
 }
+
+#[test]
+fn puzzles_are_listed_and_found_in_a_file() {
+    let run = |arguments: &str| lines(wuzi(arguments).output().unwrap());
+    let (all, today) = (run("puzzles --json"), run("puzzles --json --today"));
+    assert!(all.len() >= 3_000 && today.len() == 1 && all.contains(&today[0]));
+    for field in ["id", "rule", "black", "white", "to_move", "rating", "line"] {
+        assert!(all.iter().all(|puzzle| !puzzle[field].is_null()), "{field}");
+    }
+
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("game.txt");
+    fs::write(&file, "a1g8c1h8o15i8o13").unwrap();
+    let found = lines(wuzi("puzzles --json --from").arg(&file).output().unwrap());
+    let gist =
+        |puzzle: &Value| format!("{} {}", puzzle["to_move"], puzzle["goal"]).replace('"', "");
+    assert_eq!(found.iter().map(gist).collect::<Vec<_>>(), ["black defend", "white win"]);
+    assert_eq!(found[1]["white"], serde_json::json!(["g8", "h8", "i8"]));
+    check_fails(wuzi("puzzles --from").arg(folder.path().join("missing.sgf")), "missing.sgf");
+}

@@ -11,6 +11,7 @@ pub(crate) mod guests;
 pub(crate) mod nearby;
 pub(crate) mod output;
 pub(crate) mod profile;
+pub(crate) mod puzzles;
 pub(crate) mod review;
 pub(crate) mod show;
 mod terms;
