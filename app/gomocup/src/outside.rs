@@ -15,6 +15,7 @@ use crate::text;
 
 /// Time to load weights at the start, and to run over on a move.
 const START_PATIENCE: Duration = Duration::from_secs(15);
+const ABOUT_PATIENCE: Duration = Duration::from_secs(2);
 const RESTART_PATIENCE: Duration = Duration::from_secs(1);
 /// Some engines ignore a command that comes right after their move, as if still thinking.
 const RESTART_PAUSE: Duration = Duration::from_millis(20);
@@ -55,6 +56,8 @@ struct Process {
     child: Child,
     input: Sender<String>,
     output: Receiver<String>,
+    /// Whether it numbers the rules as Yixin does. Only Renju differs.
+    is_yixin: bool,
 }
 
 impl OutsideEngine {
@@ -78,38 +81,53 @@ impl OutsideEngine {
         let process = match kept {
             Some((_, process)) => process,
             None => {
-                let process = Process::start(&self.program)
+                let mut process = Process::start(&self.program)
                     .map_err(|error| EngineFault::CannotStart(error.to_string()))?;
                 process.send(format!("START {}", size.get()));
                 if process.expect(is_ready, START_PATIENCE, stop, &mut listen)?.is_none() {
                     return Ok(None);
                 }
+                process.is_yixin = rule == Rule::Renju && process.says_it_is_yixin(stop);
                 process.send(format!("INFO max_memory {MEMORY_BYTES}"));
                 process.send("INFO timeout_match 0".into());
                 process
             }
         };
-        process.send(format!("INFO rule {}", text::write_rule(rule)));
+        let number = if process.is_yixin { text::YIXIN_RENJU } else { text::write_rule(rule) };
+        process.send(format!("INFO rule {number}"));
         process.send(format!("INFO timeout_turn {}", time.as_millis()));
         process.send(format!("INFO time_left {}", i32::MAX));
         board_lines(query).into_iter().for_each(|line| process.send(line));
 
-        let is_move = |line: &str| {
-            line.contains(',') && line.chars().all(|c| c.is_ascii_digit() || ", -".contains(c))
-        };
-        let Some(answer) = process.expect(is_move, time + MOVE_GRACE, stop, &mut listen)? else {
+        let is_move = |line: &str| is_point(suggestion(line).unwrap_or(line));
+        let Some(line) = process.expect(is_move, time + MOVE_GRACE, stop, &mut listen)? else {
             return Ok(None);
         };
-        let point = text::read_point(&answer, size)
-            .ok_or_else(|| EngineFault::Illegal(text::excerpt(&answer)))?;
+        let answer = suggestion(&line).unwrap_or(&line);
+        let point = text::read_point(answer, size)
+            .ok_or_else(|| EngineFault::Illegal(text::excerpt(answer)))?;
         let is_foul =
             || matches!(rule.judge(&query.board, point, query.turn), Some(Verdict::Forbidden(_)));
         if query.board.get(point).is_some() || is_foul() {
             return Err(EngineFault::Illegal(point.to_string()));
         }
+        if suggestion(&line).is_some() {
+            // It waits for this. Its echo is passed over while the next question awaits an `OK`.
+            process.send(format!("PLAY {}", text::write_point(point, size)));
+        }
         self.running = Some((terms, process));
         Ok(Some(point))
     }
+}
+
+fn is_point(text: &str) -> bool {
+    text.contains(',') && text.chars().all(|c| c.is_ascii_digit() || ", -".contains(c))
+}
+
+/// The move that an engine proposes, and leaves to its manager to play.
+fn suggestion(line: &str) -> Option<&str> {
+    let (word, rest) = text::split(line);
+    (word == "SUGGEST").then_some(rest)
 }
 
 fn is_ready(line: &str) -> bool {
@@ -157,7 +175,7 @@ impl Process {
         let pipes = child.stdin.take().zip(child.stdout.take());
         let (input, to_write) = mpsc::channel::<String>();
         let (read, output) = mpsc::sync_channel(MAX_QUEUED_LINES);
-        let process = Self { child, input, output };
+        let process = Self { child, input, output, is_yixin: false };
         let (mut stdin, stdout) = pipes.ok_or(std::io::ErrorKind::BrokenPipe)?;
         // Either pipe can block for ever, so each has a thread.
         std::thread::Builder::new().spawn(move || {
@@ -166,6 +184,18 @@ impl Process {
         std::thread::Builder::new()
             .spawn(move || text::lines(stdout).try_for_each(|line| read.send(line)))?;
         Ok(process)
+    }
+
+    /// An engine need not say who it is, so no answer to this is a fault.
+    fn says_it_is_yixin(&self, stop: &Stop) -> bool {
+        self.send("ABOUT".into());
+        let is_answer = |line: &str| !is_ready(line) && text::split(line).0 != "DEBUG";
+        let Ok(Some(about)) = self.expect(is_answer, ABOUT_PATIENCE, stop, &mut |_| {}) else {
+            return false;
+        };
+        let about = about.to_lowercase();
+        let name = about.split_once("name").map_or(&*about, |(_, rest)| rest);
+        name.trim_start_matches([' ', '=', '"']).starts_with("yixin")
     }
 
     /// Many engines add the stones of `BOARD` to those that they hold, and not all can clear them.

@@ -1,25 +1,22 @@
 //! How the protocol writes lines, points and rules.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufReader, Read};
 
 use wuzi_rules::{Point, Rule, Size};
 
 /// Far more than a path in `INFO folder` or a line of analysis takes. The rest is dropped.
-const MAX_LINE_BYTES: u64 = 8192;
+const MAX_LINE_BYTES: usize = 8192;
 
-/// The lines that have text, trimmed, until the end or an error.
+/// The lines that have text, trimmed, until the end or an error. CR, LF or both may end one.
 pub(crate) fn lines(from: impl Read) -> impl Iterator<Item = String> {
-    let mut reader = BufReader::new(from);
+    let mut bytes = BufReader::new(from).bytes().map_while(Result::ok).peekable();
     let lines = std::iter::from_fn(move || {
+        bytes.peek()?;
         let mut line = Vec::new();
-        reader
-            .by_ref()
-            .take(MAX_LINE_BYTES)
-            .read_until(b'\n', &mut line)
-            .ok()
-            .filter(|&read| read > 0)?;
-        if !line.ends_with(b"\n") {
-            reader.skip_until(b'\n').ok()?;
+        for byte in bytes.by_ref().take_while(|byte| !b"\r\n".contains(byte)) {
+            if line.len() < MAX_LINE_BYTES {
+                line.push(byte);
+            }
         }
         Some(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned())
     });
@@ -46,13 +43,15 @@ pub(crate) fn read_point(text: &str, size: Size) -> Option<Point> {
 /// Where a mask has several of these bits, the first counts.
 const RULE_BITS: [(Rule, i64); 3] = [(Rule::Renju, 4), (Rule::Caro, 8), (Rule::Standard, 1)];
 
+/// Yixin's number for Renju. In a mask it asks for a continuous game, which Wuzi does not play.
+pub(crate) const YIXIN_RENJU: i64 = 2;
+
 pub(crate) fn write_rule(rule: Rule) -> i64 {
     RULE_BITS.iter().find(|(known, _)| *known == rule).map_or(0, |(_, bit)| *bit)
 }
 
 pub(crate) fn read_rule(mask: i64) -> Rule {
-    // Yixin's number for Renju. In a mask it asks for a continuous game, which Wuzi does not play.
-    if mask == 2 {
+    if mask == YIXIN_RENJU {
         return Rule::Renju;
     }
     RULE_BITS.iter().find(|(_, bit)| mask & bit != 0).map_or(Rule::Freestyle, |(rule, _)| *rule)

@@ -4,7 +4,7 @@ use std::{path::Path, time::Duration};
 
 use wuzi_engine::{Query, Stop};
 use wuzi_gomocup::{EngineFault, OutsideEngine};
-use wuzi_rules::{Game, Move, Point, Setup};
+use wuzi_rules::{Game, Move, Point, Rule, Setup};
 
 fn ask(program: &Path, moves: &str, stop: &Stop) -> Result<Option<Point>, EngineFault> {
     let mut game = Game::new(Setup::default());
@@ -43,6 +43,8 @@ fn each_way_of_failing_has_its_name() {
         // The test stops the engine when it hears a message.
         ("echo MESSAGE deep; exec sleep 600", Ok(None)),
         (r"printf 'DEBUG 1,2\n\n 0, 0\r\n'", Ok("a15".parse().ok())),
+        (r"printf 'DEBUG 1,2\r0,0\r'", Ok("a15".parse().ok())),
+        ("echo SUGGEST 7,7", Err(EngineFault::Illegal("h8".into()))),
     ];
     let folder = tempfile::tempdir().unwrap();
     for (number, (on_done, expected)) in cases.into_iter().enumerate() {
@@ -71,11 +73,43 @@ fn an_engine_that_keeps_its_stones_is_cleared_or_started_afresh() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn each_dialect_plays_renju_move_after_move() {
+    let by_rule = |number| {
+        format!(
+            r#"INFO) case $rest in rule*) rule=$rest;; esac;;
+            BEGIN|DONE) [ "$rule" = 'rule {number}' ] && echo 0,0 || echo ERROR $rule;;"#
+        )
+    };
+    let dialects = [
+        r#"BEGIN|DONE) echo ${owed:-SUGGEST 0,0}; owed='ERROR no PLAY';; PLAY) owed=; echo $rest;;
+        ABOUT) echo UNKNOWN;;"#
+            .into(),
+        format!(r#"ABOUT) echo 'name="Yixin", version="2017"';; {}"#, by_rule(2)),
+        format!(r#"ABOUT) echo 'name="Other", author="not Yixin"';; {}"#, by_rule(4)),
+        format!("ABOUT) echo ERROR;; {}", by_rule(4)),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    for (number, arms) in dialects.into_iter().enumerate() {
+        let program = folder.path().join(number.to_string());
+        write_engine(&program, &format!("RESTART) echo OK;; {arms}"));
+        let mut engine = OutsideEngine::new(&program);
+        let mut game = Game::new(Setup { rule: Rule::Renju, ..Setup::default() });
+        for point in ["h8", "i9"] {
+            let answer =
+                engine.best_point(&Query::from(&game), Duration::ZERO, &Stop::default(), |_| {});
+            assert_eq!(answer, Ok("a15".parse().ok()), "{arms}");
+            game.play(Move::Place(point.parse().unwrap())).unwrap();
+        }
+    }
+}
+
 /// A shell script that answers `START`, and other commands by these arms of a `case`.
 #[cfg(unix)]
 fn write_engine(program: &Path, arms: &str) {
     let script = format!(
-        "#!/bin/sh\nwhile read -r word _; do case $word in START) echo OK;; {arms} esac; done"
+        "#!/bin/sh\nwhile read -r word rest; do case $word in START) echo OK;; {arms} esac; done"
     );
     // Written by a child: a file that this process held open could still be busy when it is run.
     let write = r#"printf '%s\n' "$1" > "$0" && chmod +x "$0""#;
