@@ -1,8 +1,9 @@
 use tempfile::tempdir;
 use wuzi_client::{
-    Computer, ComputerCommand, EngineFault, LocalCommand, Opponent, ReviewTask, Reviewing, View,
+    Answer, Computer, ComputerCommand, EngineFault, LocalCommand, Opponent, Question, ReviewTask,
+    Reviewing, SolveTask, View,
 };
-use wuzi_engine::{Level, Query};
+use wuzi_engine::{Level, Means, Query};
 use wuzi_protocol::{Act, Command};
 use wuzi_rules::{Game, Move, Seat, Setup};
 
@@ -69,9 +70,17 @@ fn the_computer_helps_nobody_during_a_signed_game_and_takes_up_its_work_afterwar
     ada.client.send(against(Opponent::Level(Level::GENTLE)));
     ada.client.send(ComputerCommand::Hint);
     ada.client.send(ComputerCommand::Analyse(Some(query.clone())));
+    let task = SolveTask {
+        query: query.clone(),
+        means: Means::Fours,
+        question: Question::Win,
+        nodes: 100,
+    };
+    ada.client.send(ComputerCommand::Solve(Some(task)));
     ada.tell(ComputerCommand::Review(Some(ReviewTask { id: 7, moves, opening_moves: 0 })));
     let off = &ada.view.computer;
     assert!(off.is_off && off.hint.is_none() && off.review.is_none() && off.analysis.is_none());
+    assert_eq!(off.solving, None);
 
     ada.client.send(Command::Act(ada.view.tables[0].game.id, Act::Resign));
     ada.wait(|view| {
@@ -79,6 +88,11 @@ fn the_computer_helps_nobody_during_a_signed_game_and_takes_up_its_work_afterwar
             matches!(&view.computer.review, Some((7, Reviewing::Done(it))) if it.moves.len() == 8);
         is_reviewed && view.computer.analysis.is_some() && moves_made(view) == 1
     });
+    ada.wait(|view| matches!(view.computer.solving, Some((_, Some(_)))));
+    let answer = ada.view.computer.solving.clone().unwrap().1.unwrap();
+    let Answer::Solution(solution) = &*answer else { panic!("{answer:?}") };
+    assert_eq!(Move::Place(solution.proof().unwrap().line[0]), place("h12"));
+    ada.client.send(ComputerCommand::Solve(None));
     let (analysed, outlook) = ada.view.computer.analysis.clone().unwrap();
     assert_eq!(
         (analysed, Move::Place(outlook.unwrap().analysis.lines[0].first)),

@@ -1,6 +1,8 @@
+mod brute_force;
 mod levels;
 mod review;
 mod search;
+mod solver;
 
 use wuzi_engine::{Analysis, Engine, Limits, Options, Query, Stop};
 use wuzi_rules::{Game, Move, Rule, Setup};

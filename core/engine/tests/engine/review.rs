@@ -1,5 +1,5 @@
-use wuzi_engine::{Grade, Limits, Query, Review, Stop, Tactic};
-use wuzi_rules::{Move, Rule};
+use wuzi_engine::{Grade, Limits, Query, Review, Slip, Stop, Tactic};
+use wuzi_rules::{Colour, Foul, Move, Rule};
 
 use crate::{engine, game};
 
@@ -60,4 +60,61 @@ fn a_stopped_review_gives_nothing() {
     let stop = Stop::default();
     stop.raise();
     assert_eq!(review(Rule::Freestyle, "h8 pass i9", &stop), None);
+}
+
+#[test]
+fn an_ignored_threat_is_named_in_a_lost_game_too() {
+    let moves = "h8 i8 g7 h7 j11 i9 e5 i10 k4 i7 d11 i6";
+    let review = review(Rule::Freestyle, moves, &Stop::default()).unwrap();
+    assert_eq!(review.moves[8].ignored, Some(Tactic::OpenThree));
+    assert_eq!(review.moves[10].ignored, Some(Tactic::OpenFour));
+    assert!(review.moves[8].grade > Grade::Good && review.moves[10].grade > Grade::Best);
+}
+
+#[test]
+fn the_move_that_lets_a_win_in_is_the_blunder_that_lost() {
+    let review = review(Rule::Freestyle, "h8 h9 i8 i9 j8 j9 k8 k9 l8", &Stop::default()).unwrap();
+    let fatal = &review.moves[5];
+    assert_eq!((review.losing_move(), fatal.grade), (Some(5), Grade::Blunder));
+    assert_eq!((fatal.slip, review.moves[7].slip), (Some(Slip::IgnoredThree), None));
+    assert!(review.moments().contains(&5) && review.moments().len() <= 3);
+    assert!(review.accuracy(Colour::Black) > review.accuracy(Colour::White));
+}
+
+#[test]
+fn opening_stones_are_neither_graded_nor_blamed() {
+    let mut review = review(Rule::Standard, "h8 a1 i8 a15 j8 o1 k8", &Stop::default()).unwrap();
+    assert!(review.losing_move().is_some());
+    review.exempt_opening(6);
+    assert!(review.moves[..6].iter().all(|it| it.grade == Grade::Good && it.slip.is_none()));
+    assert_eq!((review.losing_move(), review.accuracy(Colour::White)), (None, None));
+}
+
+#[test]
+fn a_trap_and_the_foul_that_it_forces_are_named() {
+    let moves = "f8 j6 g8 k5 h9 a1 h10 l4 m3 i7 h8";
+    let review = review(Rule::Renju, moves, &Stop::default()).unwrap();
+    let [.., block, four, foul] = &review.moves[..] else { panic!() };
+    assert_eq!(four.traps, Some(("h8".parse().unwrap(), Foul::DoubleThree)));
+    assert_eq!((foul.foul, foul.was_trapped, foul.better), (Some(Foul::DoubleThree), true, None));
+    assert_eq!((block.slip, review.losing_move()), (Some(Slip::AllowedTrap), Some(8)));
+    assert_eq!(block.allowed.as_ref().map(|win| win.line.len()), Some(3));
+}
+
+#[test]
+fn a_missed_win_is_shown_against_the_longest_defence() {
+    // White's three in the corner is good for one four.
+    let review = review(Rule::Freestyle, "f8 a1 g8 b1 h9 c1 h10 o15 o1", &Stop::default()).unwrap();
+    assert_eq!(review.moves[8].missed.as_ref().map(|win| win.line.len()), Some(7));
+}
+
+#[test]
+fn in_a_lost_position_only_a_longer_defence_is_better() {
+    // Black's four-three cannot be stopped, but the four can be blocked.
+    let start = "e8 d8 f8 a1 g8 a15 h9 o1 h10 o15 h8";
+    let better = |reply| {
+        review(Rule::Freestyle, &format!("{start} {reply}"), &Stop::default()).unwrap().moves[11]
+            .better
+    };
+    assert_eq!((better("i8"), better("h7")), (None, "i8".parse().ok()));
 }
