@@ -6,7 +6,8 @@ use wuzi_rules::{Game, Move, Rule};
 
 /// More than a board holds. A file can have any number of passes.
 const MAX_REVIEWED_MOVES: usize = 500;
-const RENJU_OPENING_MOVES: usize = 5;
+/// Renju's opening rules govern five stones, and Swap2 up to five.
+const USUAL_OPENING_MOVES: usize = 5;
 
 /// The nodes of a line that a review covers, in step with its moves.
 pub fn reviewed_nodes(record: &Record, line: impl IntoIterator<Item = NodeId>) -> Vec<NodeId> {
@@ -14,9 +15,19 @@ pub fn reviewed_nodes(record: &Record, line: impl IntoIterator<Item = NodeId>) -
 }
 
 /// How many moves were made under an opening rule. Many records do not say, but Renju is seldom
-/// played without one.
+/// played without one, and a standard game that begins off the centre is nearly always Swap2.
 pub fn opening_moves(record: &Record, game: Option<&Game>) -> usize {
-    let usual = if record.rule() == Rule::Renju { RENJU_OPENING_MOVES } else { 0 };
+    let first = record.line_from(Record::ROOT).find_map(|node| record.step(node));
+    let is_implied = match record.rule() {
+        Rule::Renju => true,
+        Rule::Standard => {
+            first.is_some_and(|(_, first)| first != Move::Place(record.size.centre()))
+        }
+        Rule::Freestyle | Rule::Caro => false,
+    };
+    // Moves from a set-up position are no opening.
+    let is_set_up = record.position(Record::ROOT).board.stones().next().is_some();
+    let usual = if is_implied && !is_set_up { USUAL_OPENING_MOVES } else { 0 };
     game.map(Game::opening_moves).or(record.conditions().opening_moves).unwrap_or(usual)
 }
 
