@@ -6,7 +6,8 @@ use wuzi_protocol::Name;
 
 use crate::{
     commands::{
-        bot, doctor, event, guests, nearby, output::Output, profile, puzzles, review, show, verify, watch,
+        bot, doctor, event, guests, nearby, output::Output, profile, puzzles, review, show, solve,
+        verify, watch,
     },
     diagnostics,
 };
@@ -53,6 +54,8 @@ pub(crate) enum Subcommand {
     Puzzles(puzzles::Options),
     /// Grade each move of a game with the engine
     Review(review::Options),
+    /// Say whether the side to move has a forced win, in the last position of each game
+    Solve(solve::Options),
 }
 
 #[derive(Args)]

@@ -194,6 +194,42 @@ fn review_grades_each_move_and_names_the_one_that_lost() {
 }
 
 #[test]
+fn review_leaves_swap2_stones_ungraded_and_sums_the_game_up() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("game.txt");
+    let game = "[GameType \"61,15\"]\n\n1. a1 h8 2. o1 black 3. i8 a15 4. j8 o15 5. k8 l8 6. g8";
+    fs::write(&file, game).unwrap();
+    let moves = lines(wuzi("review --json --nodes 2000").arg(&file).output().unwrap());
+    for (place, graded) in moves.iter().enumerate() {
+        assert_eq!(graded["opening"], place < 3);
+        assert!(place >= 3 || graded["grade"] == "good" && graded["lost_the_game"] == false);
+    }
+    assert!(moves[0]["accuracy"].as_f64().unwrap() < moves[1]["accuracy"].as_f64().unwrap());
+    let text = wuzi("review --nodes 2000").arg(&file).output().unwrap().stdout;
+    assert!(String::from_utf8(text).unwrap().contains("Accuracy: black "));
+}
+
+#[test]
+fn solve_answers_for_each_position_that_a_file_sets_up() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("problems.sgf");
+    let twos = "(;GM[4]SZ[15]AB[fh][gh][hf][hg]AW[aa][oa]PL[B])";
+    let trap = "(;GM[4]SZ[15]RU[Renju]AB[fh][gh][hf][hg][mm]AW[jj][kk][ll]PL[W])";
+    fs::write(&file, [twos, trap, "(;GM[4]SZ[15];B[hh])"].concat()).unwrap();
+    let solve =
+        |options| lines(wuzi(&format!("solve --json {options}")).arg(&file).output().unwrap());
+    let results =
+        |options| solve(options).iter().map(|it| it["result"].clone()).collect::<Vec<_>>();
+    assert_eq!(results(""), ["win", "win", "none"]);
+    assert_eq!(results("--fours"), ["none", "win", "none"]);
+    assert_eq!(results("--nodes 1 --game 1"), ["unknown"]);
+    let trapped = &solve("--game 2")[0];
+    assert_eq!((&trapped["game"], &trapped["trap"]), (&2.into(), &"double_three".into()));
+    assert_eq!(trapped["line"], serde_json::json!(["i7", "h8"]));
+    check_fails(wuzi("solve --game 4").arg(&file), "only 3 games");
+}
+
+#[test]
 fn it_describes_itself_to_a_shell_and_to_man() {
     let script = wuzi("--completions bash").output().unwrap().stdout;
     assert!(String::from_utf8(script).unwrap().contains("--challenge"));

@@ -14,6 +14,7 @@ pub(crate) mod profile;
 pub(crate) mod puzzles;
 pub(crate) mod review;
 pub(crate) mod show;
+pub(crate) mod solve;
 mod terms;
 pub(crate) mod verify;
 pub(crate) mod watch;

@@ -6,7 +6,7 @@ use std::{
 use clap::Args;
 use serde::Serialize;
 use wuzi_protocol::{TableView, log::Reason};
-use wuzi_rules::Colour;
+use wuzi_rules::{Colour, Foul};
 
 #[derive(Args, Clone, Copy)]
 pub(crate) struct Output {
@@ -35,6 +35,20 @@ impl Output {
 pub fn warn(message: impl Display) {
     let text = message.to_string().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
     let _ = writeln!(io::stderr(), "wuzi: {text}");
+}
+
+/// A foul, spelt in JSON as threats are.
+#[derive(Clone, Copy)]
+pub(crate) struct NamedFoul(pub(crate) Foul);
+
+impl Serialize for NamedFoul {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(match self.0 {
+            Foul::Overline => "overline",
+            Foul::DoubleFour => "double_four",
+            Foul::DoubleThree => "double_three",
+        })
+    }
 }
 
 /// How a game stands, as every command reports it.
