@@ -9,7 +9,7 @@ use super::{
 use crate::position::{Cell, CellSet, Threat};
 
 /// Nodes that go on looking for a shorter win, once one is found.
-const TIDYING_NODES: u64 = 40;
+const TIDYING_NODES: u64 = 20;
 
 /// How often a sequence may go on with a four that does not build on the one before. Unrelated
 /// fours can be mixed in any way, and that is where nearly all the nodes of a full search go.

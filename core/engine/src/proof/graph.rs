@@ -5,14 +5,14 @@ use rustc_hash::FxHashMap;
 use super::{
     Means,
     known::{Known, Plies, Route},
-    options::{self, Care, FOURS_NODES, Options},
+    options::{self, Look, Options},
     walker::Walker,
-    work::{self, Role, Work},
+    work::{self, Cost, Role, Work},
 };
 use crate::position::{Cell, CellSet};
 
 /// Keeps a search within about 400 MB, however many nodes it is given.
-const MAX_EDGES: usize = 20_000_000;
+const MAX_EDGES: usize = 15_000_000;
 const MAX_POSITIONS: usize = 2_000_000;
 /// How much dearer than the next best a move may become before it is left.
 const PATIENCE: f32 = 1.5;
@@ -30,17 +30,15 @@ pub enum Finding {
 struct Edge {
     cell: Cell,
     child: u32,
-    /// From 1 for the likeliest move: how much dearer this one is taken to be.
-    weight: f32,
+    cost: Cost,
 }
 
 #[derive(Clone, Copy)]
 enum Stage {
-    /// Looked at this many times with no clear result.
-    Unclear(u8),
-    Open {
-        has_more: bool,
-    },
+    /// It has no edges yet, and this look is due.
+    Unclear(Look),
+    /// With the look that may find more edges, once all of these have failed.
+    Open(Option<Look>),
 }
 
 struct Node {
@@ -61,48 +59,30 @@ pub fn decide(
     means: Means,
     within: Plies,
 ) -> Finding {
-    let mut search = |care| Graph::new(means, care).search(walker, known, role, within);
-    search(Care::Quick).or_else(|| search(Care::Thorough)).unwrap_or(Finding::Unknown)
+    let (nodes, places) = (vec![Node::new()], FxHashMap::default());
+    let mut graph = Graph { means, nodes, places, edge_count: 0 };
+    // Even with no nodes left, what is already known gives an answer.
+    while !graph.nodes[0].work.is_settled() {
+        graph.visit(walker, known, 0, role, within, Work::UNBOUNDED);
+        if walker.is_spent() || graph.is_full() {
+            break;
+        }
+    }
+    match &graph.nodes[0] {
+        root if !root.work.is_settled() => Finding::Unknown,
+        root if root.is_won(role) => Finding::Won(root.plies),
+        _ => Finding::Failed,
+    }
 }
 
 struct Graph {
     means: Means,
-    care: Care,
-    /// Whether some attack was given up without proof.
-    has_gaps: bool,
     nodes: Vec<Node>,
     places: FxHashMap<u64, u32>,
     edge_count: usize,
 }
 
 impl Graph {
-    fn new(means: Means, care: Care) -> Self {
-        let (nodes, places) = (vec![Node::new()], FxHashMap::default());
-        Self { means, care, has_gaps: false, nodes, places, edge_count: 0 }
-    }
-
-    /// Gives nothing if it fails for want of care.
-    fn search(
-        mut self,
-        walker: &mut Walker,
-        known: &mut Known,
-        role: Role,
-        within: Plies,
-    ) -> Option<Finding> {
-        // Even with no nodes left, what is already known gives an answer.
-        while !self.nodes[0].work.is_settled() {
-            self.visit(walker, known, 0, role, within, Work::UNBOUNDED);
-            if walker.is_spent() || self.is_full() {
-                break;
-            }
-        }
-        match &self.nodes[0] {
-            root if !root.work.is_settled() => Some(Finding::Unknown),
-            root if root.is_won(role) => Some(Finding::Won(root.plies)),
-            _ => (!self.has_gaps).then_some(Finding::Failed),
-        }
-    }
-
     fn is_full(&self) -> bool {
         self.edge_count > MAX_EDGES || self.nodes.len() > MAX_POSITIONS
     }
@@ -119,22 +99,22 @@ impl Graph {
     ) {
         // Rounding must not send a visit back with nothing done.
         let mut has_worked = false;
-        if let Stage::Unclear(tries) = self.nodes[place].stage {
-            self.open(walker, known, place, role, within, tries);
+        if let Stage::Unclear(look) = self.nodes[place].stage {
+            self.open(walker, known, place, role, within, look);
             has_worked = true;
         }
-        while matches!(self.nodes[place].stage, Stage::Open { .. })
-            && let Some((best, runner_up)) = self.update(walker, known, place, role)
+        while matches!(self.nodes[place].stage, Stage::Open(_))
+            && let Some((best, runner_up)) = self.update(walker, known, place, role, within)
         {
             let node = &self.nodes[place];
             let is_over = node.work.succeed >= bound.succeed || node.work.fail >= bound.fail;
             if is_over && has_worked || walker.is_spent() || self.is_full() {
                 return;
             }
-            let Edge { cell, weight, .. } = node.edges[best];
+            let Edge { cell, cost, .. } = node.edges[best];
             let below = Work {
-                fail: bound.succeed.min(runner_up * PATIENCE) / weight,
-                succeed: bound.fail - node.work.fail
+                fail: bound.succeed.min(runner_up * PATIENCE) / cost.weight,
+                succeed: (bound.fail - node.work.fail) / cost.share
                     + self.work_after(node, node.edges[best]).succeed,
             };
             let child = self.reach(place, best, walker.position.hash_after(cell));
@@ -173,35 +153,19 @@ impl Graph {
         place: usize,
         role: Role,
         within: Plies,
-        tries: u8,
+        look: Look,
     ) {
-        let effort = 4_u64.pow(tries.into());
         let options = match role {
-            Role::Attacker => options::of_attacker(walker, known, self.means, self.care, within),
-            Role::Defender => options::of_defender(
-                walker,
-                known,
-                self.means,
-                self.care,
-                within,
-                FOURS_NODES * effort,
-            ),
+            Role::Attacker => options::of_attacker(walker, known, self.means, look, within),
+            Role::Defender => options::of_defender(walker, known, self.means, look, within),
         };
-        let node = &mut self.nodes[place];
+        let (node, effort) = (&mut self.nodes[place], look.effort() as f32);
         let (cells, has_more) = match options {
-            Options::Won(plies) => return node.settle(role, Some(plies)),
-            Options::Failed => return node.settle(role, None),
-            Options::Unlikely => {
-                self.has_gaps = true;
-                return node.settle(role, None);
-            }
+            Options::Won(plies) => return self.settle(place, role, Some(plies)),
+            Options::Failed => return self.settle(place, role, None),
+            Options::Unlikely => return node.put_off(Work::UNTHREATENED, look),
             Options::Unclear => {
-                node.work = Work::unsettled(4.0 * effort as f32, 16.0 * effort as f32);
-                return node.stage = Stage::Unclear((tries + 1).min(20));
-            }
-            Options::Attacks { likely, has_more: true } if self.care == Care::Quick => {
-                self.has_gaps = true;
-                (likely, false)
+                return node.put_off(Work::unsettled(4.0 * effort, 16.0 * effort), look);
             }
             Options::Attacks { likely, has_more } => (likely, has_more),
             Options::Defences { replies, otherwise } => {
@@ -209,23 +173,25 @@ impl Graph {
                 (replies, false)
             }
         };
-        node.stage = Stage::Open { has_more };
+        node.stage = Stage::Open(has_more.then(|| look.next()));
         node.unreached = Work::after_any_move(walker);
-        self.add_edges(walker, known, place, role, cells);
+        let tried: CellSet = node.edges.iter().map(|edge| edge.cell).collect();
+        let moves = work::costs(walker, known, role, cells.without(tried));
+        self.edge_count += moves.len();
+        node.edges.extend(moves.into_iter().map(|(cell, cost)| Edge {
+            cell,
+            child: UNREACHED,
+            cost,
+        }));
     }
 
-    fn add_edges(
-        &mut self,
-        walker: &mut Walker,
-        known: &Known,
-        place: usize,
-        role: Role,
-        cells: CellSet,
-    ) {
-        let moves = work::weighted(walker, known, role, cells).into_iter();
-        let edges = moves.map(|(cell, weight)| Edge { cell, child: UNREACHED, weight });
-        self.edge_count += edges.len();
-        self.nodes[place].edges.extend(edges);
+    /// The attacker wins in so many plies, or does not.
+    fn settle(&mut self, place: usize, role: Role, plies: Option<Plies>) {
+        let node = &mut self.nodes[place];
+        let succeeds = plies.is_some() == (role == Role::Attacker);
+        node.work = if succeeds { Work::SUCCEEDED } else { Work::FAILED };
+        node.plies = plies.unwrap_or(0);
+        self.edge_count -= std::mem::take(&mut node.edges).len();
     }
 
     /// Takes in the children's estimates. Unless that settles the position, gives the edge to
@@ -236,13 +202,17 @@ impl Graph {
         known: &mut Known,
         place: usize,
         role: Role,
+        within: Plies,
     ) -> Option<(usize, f32)> {
         let node = &self.nodes[place];
+        if node.work.is_settled() {
+            return None;
+        }
         let (mut best, mut least, mut runner_up, mut sum) = (0, f32::INFINITY, f32::INFINITY, 0.0);
         for (index, &edge) in node.edges.iter().enumerate() {
             let after = self.work_after(node, edge);
-            sum += after.succeed;
-            let work = after.fail * edge.weight;
+            sum += after.succeed * edge.cost.share;
+            let work = after.fail * edge.cost.weight;
             if work < least {
                 (best, runner_up, least) = (index, least, work);
             } else {
@@ -267,11 +237,9 @@ impl Graph {
                 }
                 Some(route.plies)
             }
-            Role::Attacker if matches!(node.stage, Stage::Open { has_more: true }) => {
-                let rest = position.empty().without(node.edges.iter().map(|it| it.cell).collect());
-                self.nodes[place].stage = Stage::Open { has_more: false };
-                self.add_edges(walker, known, place, role, rest);
-                return self.update(walker, known, place, role);
+            Role::Attacker if let Stage::Open(Some(look)) = node.stage => {
+                self.open(walker, known, place, role, within, look);
+                return self.update(walker, known, place, role, within);
             }
             Role::Defender if least > 0.0 => {
                 known.add_replies(
@@ -283,8 +251,7 @@ impl Graph {
             }
             _ => None,
         };
-        self.edge_count -= node.edges.len();
-        self.nodes[place].settle(role, plies);
+        self.settle(place, role, plies);
         None
     }
 }
@@ -292,14 +259,17 @@ impl Graph {
 impl Node {
     fn new() -> Self {
         let work = Work { succeed: 1.0, fail: 1.0 };
-        Self { work, stage: Stage::Unclear(0), unreached: work, edges: Vec::new(), plies: 0 }
+        Self {
+            work,
+            stage: Stage::Unclear(Look::default()),
+            unreached: work,
+            edges: Vec::new(),
+            plies: 0,
+        }
     }
 
-    /// The attacker wins in so many plies, or does not.
-    fn settle(&mut self, role: Role, plies: Option<Plies>) {
-        let succeeds = plies.is_some() == (role == Role::Attacker);
-        self.work = if succeeds { Work::SUCCEEDED } else { Work::FAILED };
-        (self.plies, self.edges) = (plies.unwrap_or(0), Vec::new());
+    fn put_off(&mut self, work: Work, look: Look) {
+        (self.work, self.stage) = (work, Stage::Unclear(look.next()));
     }
 
     fn is_won(&self, role: Role) -> bool {

@@ -11,20 +11,27 @@ use super::{
 use crate::position::{CellSet, Threat};
 
 /// What a first look for a win by fours may take, and a look for the defender's own.
-pub const FOURS_NODES: u64 = 200;
-const COUNTER_NODES: u64 = 30;
+const FOURS_NODES: u64 = 60;
+const COUNTER_NODES: u64 = 10;
+/// An attacker's look after this many others gives every empty point.
+const LOOKS_FOR_LEADS: u8 = 2;
 
-/// How hard a search looks for threats.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Care {
-    /// It leaves out the unlikely ones, so a failure may prove nothing.
-    Quick,
-    Thorough,
-}
+/// How often a position has been looked at. Each look takes four times as long as the one before.
+#[derive(Clone, Copy, Default)]
+pub struct Look(u8);
 
-impl Care {
+impl Look {
+    pub fn next(self) -> Self {
+        Self((self.0 + 1).min(20))
+    }
+
+    pub fn effort(self) -> u64 {
+        4_u64.pow(self.0.into())
+    }
+
+    /// The first look leaves out unlikely sequences of fours.
     fn jumps(self) -> Jumps {
-        if self == Self::Quick { Jumps::AtMost(0) } else { Jumps::Any }
+        if self.0 == 0 { Jumps::AtMost(0) } else { Jumps::Any }
     }
 }
 
@@ -33,13 +40,13 @@ pub enum Options {
     Won(Plies),
     /// The attacker has no win by the means and within the plies allowed.
     Failed,
-    /// A quick look shows no threat.
+    /// A first look shows no threat.
     Unlikely,
     /// Only a longer look at the fours can tell.
     Unclear,
     Attacks {
         likely: CellSet,
-        /// Whether other moves might threaten something too.
+        /// Whether another look might find more.
         has_more: bool,
     },
     Defences {
@@ -54,7 +61,7 @@ pub fn of_attacker(
     walker: &mut Walker,
     known: &mut Known,
     means: Means,
-    care: Care,
+    look: Look,
     within: Plies,
 ) -> Options {
     if let Some(route) = known.route(&walker.position, means).filter(|it| it.plies <= within) {
@@ -67,10 +74,12 @@ pub fn of_attacker(
             Found::NoneWithin(_) => Options::Failed,
             Found::NoneTried | Found::Unknown => Options::Unclear,
         };
+    } else if look.0 >= LOOKS_FOR_LEADS {
+        return Options::Attacks { likely: walker.position.empty(), has_more: false };
     }
     let mut leads = Leads::new(means.longest_threat().min(within - 2));
-    let found = walker.within(FOURS_NODES, |walker| {
-        fours::find_or_lead(walker, known, within, care.jumps(), &mut leads)
+    let found = walker.within(FOURS_NODES * look.effort(), |walker| {
+        fours::find_or_lead(walker, known, within, look.jumps(), &mut leads)
     });
     let (position, them) = (&walker.position, walker.position.turn().other());
     if let Found::Win(route) = found {
@@ -89,14 +98,13 @@ pub fn of_attacker(
     Options::Attacks { likely: leads.cells, has_more }
 }
 
-/// The defender is to move. `nodes` may go on finding what is threatened.
+/// The defender is to move.
 pub fn of_defender(
     walker: &mut Walker,
     known: &mut Known,
     means: Means,
-    care: Care,
+    look: Look,
     within: Plies,
-    nodes: u64,
 ) -> Options {
     let position = &walker.position;
     if position.has(position.turn(), Threat::Five) || within < 2 {
@@ -109,8 +117,8 @@ pub fn of_defender(
         };
     }
     let longest = means.longest_threat().min(within - 1);
-    let threat = walker.within(nodes, |walker| {
-        walker.after_pass(|it| fours::find(it, known, longest, care.jumps()))
+    let threat = walker.within(FOURS_NODES * look.effort(), |walker| {
+        walker.after_pass(|it| fours::find(it, known, longest, look.jumps()))
     });
     let threat = match threat {
         Found::Win(threat) => threat,
