@@ -20,7 +20,9 @@ const MAX_WAYS: usize = 4;
 const SHORTEST_UP_TO: usize = 5;
 /// Long wins are scarce, so each move counts as this much of an unfilled quota.
 const LENGTH_BONUS: usize = 100;
-const TRIES_PER_GAME: usize = 3;
+/// How many positions of one game are tried for each goal.
+const WIN_TRIES: usize = 3;
+const DEFENCE_TRIES: usize = 10;
 
 /// The puzzles so far, and what is still wanted.
 #[derive(Default)]
@@ -61,7 +63,7 @@ impl Haul {
         guesses.sort_by_key(|&(moves, start)| {
             self.want(start.rule, Goal::Win, moves) + LENGTH_BONUS * moves
         });
-        for (_, start) in guesses.into_iter().rev().take(TRIES_PER_GAME) {
+        for (_, start) in guesses.into_iter().rev().take(WIN_TRIES) {
             let Some(proof) = miner.prove(start) else { continue };
             let moves = proof.moves();
             let is_wanted = (proof.is_shortest || moves > SHORTEST_UP_TO)
@@ -109,7 +111,11 @@ pub fn mine(mut games: Vec<Played>, nodes: u64, random: &mut StdRng) -> Vec<Puzz
         let wins: Vec<_> = winners_turns.take_while(|it| miner.has_win(it)).collect();
         let undecided = &positions[..(positions.len() + 1).saturating_sub(2 * wins.len().max(1))];
         haul.take_win(&mut miner, &wins);
-        undecided.iter().rev().take(2).any(|start| haul.take_defence(&mut miner, start));
+        undecided
+            .iter()
+            .rev()
+            .take(DEFENCE_TRIES)
+            .any(|start| haul.take_defence(&mut miner, start));
     }
     haul.puzzles
 }

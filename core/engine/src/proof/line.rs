@@ -3,7 +3,7 @@
 use super::{
     Means,
     graph::{Finding, decide},
-    known::{Known, Plies},
+    known::{ANY_LENGTH, Known, Plies},
     walker::Walker,
     work::Role,
 };
@@ -59,8 +59,26 @@ impl Reader<'_> {
             // All that is left to Black is a foul.
             return fives.first().or(walker.position.empty().first()).map(|foul| vec![foul]);
         };
+        let reply = self.longer_idle_move(walker, &replies, reply).unwrap_or(reply);
         let rest = walker.after(reply, |walker| self.attack(walker))?;
         Some([reply].into_iter().chain(rest).collect())
+    }
+
+    /// Every reply that meets a threat may lose sooner than leaving it alone does, since a stone
+    /// of Black's can make a forbidden point.
+    fn longer_idle_move(
+        &mut self,
+        walker: &mut Walker,
+        replies: &[Cell],
+        best: Cell,
+    ) -> Option<Cell> {
+        if walker.after_pass(|it| self.plies(it)) <= walker.after(best, |it| self.plies(it)) {
+            return None;
+        }
+        let others = walker.position.empty().without(replies.iter().copied().collect());
+        let idle = *walker.best_first(others).first()?;
+        let finding = walker.after(idle, |it| self.search(it, ANY_LENGTH));
+        matches!(finding, Finding::Won(_)).then(|| self.longest(walker, &[best, idle]))?
     }
 
     /// Of equals, the first. A reply may only seem long until its win has been shortened.

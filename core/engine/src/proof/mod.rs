@@ -16,7 +16,7 @@ mod work;
 mod zone;
 
 use graph::{Finding, decide};
-use known::{ANY_LENGTH, Known};
+use known::{ANY_LENGTH, Known, Plies};
 use line::Reader;
 use questions::{points, prove, settle_each, solution, solve};
 pub use solution::{Defences, Means, Proof, Solution};
@@ -77,6 +77,20 @@ impl Solver {
         })?;
         let score = Score::win(route.plies.into());
         Some(Line { first: route.first.point(), rest: Vec::new(), score })
+    }
+
+    /// Whether the side to move is proved to have no win by threats in so few moves.
+    pub(crate) fn needs_more_than(
+        &mut self,
+        query: &Query,
+        moves: usize,
+        limits: Limits,
+        stop: &Stop,
+    ) -> bool {
+        let plies = (2 * moves).saturating_sub(1) as Plies;
+        self.walk(query, limits, stop, false, |walker, known| {
+            decide(walker, known, Role::Attacker, Means::Threats, plies) == Finding::Failed
+        })
     }
 
     /// The forced win of the side to move.

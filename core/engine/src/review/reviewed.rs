@@ -115,7 +115,7 @@ impl Reviewed {
             scores: [weight.before, weight.after],
             is_forced: query.position().faces_four() && weight.better.is_none(),
         };
-        reviewed.grade = reviewed.earned_grade();
+        reviewed.grade = reviewed.earned_grade(weight.is_loose);
         reviewed.slip = (reviewed.grade > Grade::Good).then(|| reviewed.kind_of_slip());
         reviewed
     }
@@ -133,14 +133,14 @@ impl Reviewed {
         self.scores[0].is_won() && self.better.is_some()
     }
 
-    fn earned_grade(&self) -> Grade {
+    fn earned_grade(&self, is_loose: bool) -> Grade {
         let is_careless = self.foul.is_some()
             || self.lets_win_go()
             || self.ignored.is_some() && self.better.is_some();
         match Grade::of_cost(self.cost()) {
             _ if self.lets_win_in() => Grade::Blunder,
             grade if is_careless => grade.max(Grade::Inaccuracy),
-            _ if self.better.is_none() && self.ignored.is_none() => Grade::Best,
+            _ if self.better.is_none() && self.ignored.is_none() && !is_loose => Grade::Best,
             grade => grade,
         }
     }

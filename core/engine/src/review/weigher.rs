@@ -22,11 +22,13 @@ pub struct Weight {
     /// With the one played.
     pub after: Score,
     pub better: Option<Point>,
+    /// In a decided game: whether another move seems to win sooner, or to lose later.
+    pub is_loose: bool,
 }
 
 impl Weight {
     fn even(score: Score) -> Self {
-        Self { before: score, after: score, better: None }
+        Self { before: score, after: score, better: None, is_loose: false }
     }
 }
 
@@ -79,6 +81,7 @@ impl<'a> Weigher<'a> {
             before: better.score.max(after),
             after,
             better: Some(better.first),
+            is_loose: false,
         })
     }
 
@@ -111,7 +114,8 @@ impl<'a> Weigher<'a> {
             weight.better = first.filter(|&first| Some(first) != played.point()).or(weight.better);
         }
         if weight.before.is_lost() {
-            weight.better = self.longer_defence(query, played);
+            (weight.better, weight.is_loose) =
+                self.longer_defence(query, played).unwrap_or_default();
         } else if weight.after.is_lost() && goes_on {
             wins.allowed = self.win(&next);
         }
@@ -141,10 +145,14 @@ impl<'a> Weigher<'a> {
             _ => None,
         };
         match keeps {
-            Some(after) if win.score != Score::win(1) => Weight::even(after),
-            _ => {
-                Weight { before: win.score, after: keeps.unwrap_or(after), better: Some(win.first) }
+            Some(after) if win.score != Score::win(1) => {
+                Weight { is_loose: after < win.score, ..Weight::even(after) }
             }
+            _ => Weight {
+                before: win.score,
+                better: Some(win.first),
+                ..Weight::even(keeps.unwrap_or(after))
+            },
         }
     }
 
@@ -198,23 +206,27 @@ impl<'a> Weigher<'a> {
         }
     }
 
-    /// In a lost position, a move that is proved to last longer than the one played.
-    fn longer_defence(&mut self, query: &Query, played: Move) -> Option<Point> {
+    /// In a lost position: a move that is proved to last longer than the one played, and whether
+    /// one at least seems to.
+    fn longer_defence(&mut self, query: &Query, played: Move) -> Option<(Option<Point>, bool)> {
         let limits = self.limits.divided(2);
         let longest = self.solver.toughest_defence(query, Means::Threats, limits, self.stop)?;
         if Some(longest) == played.point() || verdict(query, Move::Place(longest)).is_some() {
             return None;
         }
-        let mut win_after = |point| {
-            self.solver.solve(&query.after(point), Means::Threats, limits, self.stop).into_proof()
-        };
-        let lasts = win_after(Some(longest)).filter(|win| win.is_shortest)?.moves();
-        let lasted = match verdict(query, played) {
-            Some(_) => 0,
-            None => win_after(played.point())?.moves(),
+        let mut lasts = |next: &Query| {
+            self.solver.solve(next, Means::Threats, limits, self.stop).proof().map(Proof::moves)
         };
         // Against a four that cannot be blocked, every move is as good as any other.
-        (lasts > lasted.max(1)).then_some(longest)
+        let lasted = match verdict(query, played) {
+            Some(_) => 1,
+            None => lasts(&query.after(played.point()))?,
+        };
+        let next = query.after(Some(longest));
+        let seems_longer = lasts(&next).is_none_or(|moves| moves > lasted);
+        let is_longer =
+            seems_longer && self.solver.needs_more_than(&next, lasted, limits, self.stop);
+        Some((is_longer.then_some(longest), seems_longer))
     }
 
     /// A proved win, played out against the longest defence. The search leads through quiet moves.

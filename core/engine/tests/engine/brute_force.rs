@@ -2,13 +2,21 @@
 
 use std::collections::HashMap;
 
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
+use rand::{
+    RngExt, SeedableRng,
+    rngs::Xoshiro256PlusPlus,
+    seq::{IndexedRandom, SliceRandom},
+};
 use wuzi_engine::{Limits, Means, Proof, Query, Solution, Solver, Stop};
-use wuzi_rules::{Board, Colour, Point, Rule, Size, Verdict};
+use wuzi_rules::{Board, Colour, DIRECTIONS, Point, Rule, Size, Verdict};
 
 const LIMITS: Limits = Limits::nodes(300_000);
 const ANY_LENGTH: i32 = 1000;
-const BOARDS: u64 = 120;
+const ALL_MEANS: [Means; 3] = [Means::Fours, Means::Threes, Means::Threats];
+const LANES: usize = 8;
+/// Most boards are of one kind, and brute force is too slow to spend on all of those.
+const BOARDS_OF_A_KIND: usize = 8;
+const BOARDS: u64 = 30;
 
 struct BruteForce {
     board: Board,
@@ -17,6 +25,8 @@ struct BruteForce {
     /// The points that were empty at the start, and a bit for each that either side has taken.
     points: Vec<Point>,
     taken: [u128; 2],
+    /// Whether the win after a pass must be short enough too. It must always be there.
+    times_passes: bool,
     known: HashMap<([u128; 2], u8, i32), bool>,
 }
 
@@ -24,7 +34,15 @@ impl BruteForce {
     fn new(query: &Query) -> Self {
         let (board, points) = (query.board.clone(), query.board.empty_points().collect());
         let (rule, attacker) = (query.rule, query.turn);
-        Self { board, rule, attacker, points, taken: [0; 2], known: HashMap::new() }
+        Self {
+            board,
+            rule,
+            attacker,
+            points,
+            taken: [0; 2],
+            times_passes: true,
+            known: HashMap::new(),
+        }
     }
 
     fn moves(&self, colour: Colour, verdict: Option<Verdict>) -> impl Iterator<Item = usize> {
@@ -71,33 +89,48 @@ impl BruteForce {
             Means::Threes => 3,
             Means::Threats => ANY_LENGTH,
         };
-        self.wins(Means::Fours, threat.min(plies - 1)) && !self.has_five(defender) && {
+        let threat = if self.times_passes || plies < 2 { threat.min(plies - 1) } else { threat };
+        self.wins(Means::Fours, threat) && !self.has_five(defender) && {
             let replies: Vec<_> = self.moves(defender, None).collect();
             replies.into_iter().all(|it| self.after(defender, it, |it| it.wins(means, plies - 1)))
         }
     }
 }
 
-/// The smallest board, with about that many points left and no four on it.
-fn scattered(rule: Rule, seed: u64, empty: std::ops::Range<usize>) -> Query {
+/// The smallest board with no four on it. It is full but for so many short lanes that cross each
+/// other and hold a few stones, most of them the attacker's.
+fn with_lanes(rule: Rule, seed: u64, lanes: usize) -> Query {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     let attacker = if seed.is_multiple_of(2) { Colour::Black } else { Colour::White };
-    let (mut board, share) = (Board::new(Size::MIN), random.random_range(0.35..0.65));
-    let mut points: Vec<_> = Size::MIN.points().collect();
-    points.shuffle(&mut random);
-    // Gaps near the middle share more lines.
-    points.sort_by_cached_key(|it| {
-        it.column.abs_diff(4) + it.row.abs_diff(4) + random.random_range(0..12)
-    });
-    for &point in &points[random.random_range(empty)..] {
-        let first = if random.random_bool(share) { attacker } else { attacker.other() };
+    let (mut open, mut stones) = (vec![Size::MIN.centre()], Vec::new());
+    for _ in 0..lanes {
+        // Five points make a four at most, and six an open three too. Caro needs one more.
+        let length = random.random_range(5..=6) + if rule == Rule::Caro { 1 } else { 0 };
+        let direction = random.random_range(0..4);
+        let (crossing, from) = (*open.choose(&mut random).unwrap(), random.random_range(-4..0));
+        let lane = (from..from + length).filter_map(|it| crossing.step(DIRECTIONS[direction], it));
+        let mut lane: Vec<_> = lane.filter(|&it| Size::MIN.contains(it)).collect();
+        lane.retain(|it| !open.contains(it) && stones.iter().all(|(taken, _)| taken != it));
+        lane.shuffle(&mut random);
+        let owner = if random.random_bool(0.9) { attacker } else { attacker.other() };
+        let count = if length == 5 && random.random_bool(0.4) { 3 } else { 2 };
+        stones.extend(lane.drain(..lane.len().min(count)).map(|point| (point, owner)));
+        open.extend(lane);
+    }
+    let mut rest: Vec<_> = Size::MIN.points().filter(|it| !open.contains(it)).collect();
+    rest.shuffle(&mut random);
+    let filling =
+        |point| (point, if random.random_bool(0.1) { attacker } else { attacker.other() });
+    let mut board = Board::new(Size::MIN);
+    for (point, first) in stones.into_iter().chain(rest.into_iter().map(filling)) {
         for colour in [first, first.other()] {
-            board.set(point, Some(colour));
-            if board.empty_points().all(|it| rule.judge(&board, it, colour) != Some(Verdict::Five))
-            {
-                break;
+            if board.get(point).is_none() {
+                board.set(point, Some(colour));
+                let is_five = |it| rule.judge(&board, it, colour) == Some(Verdict::Five);
+                if board.empty_points().any(is_five) {
+                    board.set(point, None);
+                }
             }
-            board.set(point, None);
         }
     }
     Query::new(board, rule, attacker)
@@ -117,60 +150,87 @@ pub fn check_line(start: &Query, proof: &Proof) {
     assert_eq!(query.turn == start.turn, proof.trap.is_some(), "{proof:?}");
 }
 
-fn check_against_brute_force(rule: Rule) {
-    let (mut wins, mut traps) = ([0; 3], 0);
-    for seed in 0..BOARDS {
-        let query = scattered(rule, seed, 14..26);
-        let mut brute_force = BruteForce::new(&query);
-        for means in [Means::Fours, Means::Threes, Means::Threats] {
-            let case = format!("{rule}, seed {seed}, {means:?}");
-            match Solver::new().solve(&query, means, LIMITS, &Stop::default()) {
-                Solution::Win(proof) => {
-                    check_line(&query, &proof);
-                    let plies = 2 * proof.moves() as i32 - 1;
-                    assert!(brute_force.wins(means, plies), "{case}: {proof:?} is false or weak");
-                    let is_slow = proof.is_shortest && brute_force.wins(means, plies - 2);
-                    assert!(!is_slow, "{case}: {proof:?} is not the shortest");
-                    wins[means as usize] += 1;
-                    traps += usize::from(proof.trap.is_some());
-                }
-                Solution::NoWin => assert!(!brute_force.wins(means, ANY_LENGTH), "{case}"),
-                Solution::Unknown => panic!("{case} is unsolved"),
+fn solutions(query: &Query) -> [Solution; 3] {
+    ALL_MEANS.map(|means| Solver::new().solve(query, means, LIMITS, &Stop::default()))
+}
+
+fn check_solutions(query: &Query, solutions: [Solution; 3], seed: u64) {
+    let mut brute_force = BruteForce::new(query);
+    // A line shows no pass, though on a crowded board that may be Black's longest defence.
+    let mut by_stones = BruteForce { times_passes: false, ..BruteForce::new(query) };
+    for (means, solution) in ALL_MEANS.into_iter().zip(solutions) {
+        let case = format!("{}, seed {seed}, {means:?}", query.rule);
+        match solution {
+            Solution::Win(proof) => {
+                check_line(query, &proof);
+                let plies = 2 * proof.moves() as i32 - 1;
+                assert!(brute_force.wins(means, ANY_LENGTH), "{case}: {proof:?} is false");
+                assert!(by_stones.wins(means, plies), "{case}: {proof:?} follows a weak defence");
+                let is_slow = proof.is_shortest && brute_force.wins(means, plies - 2);
+                assert!(!is_slow, "{case}: {proof:?} is not the shortest");
             }
+            Solution::NoWin => assert!(!brute_force.wins(means, ANY_LENGTH), "{case}"),
+            Solution::Unknown => panic!("{case} is unsolved"),
         }
     }
-    assert!(0 < wins[0] && wins[0] < wins[1] && wins[2] < BOARDS, "too easy a sample: {wins:?}");
-    assert_eq!(traps > 0, rule == Rule::Renju);
+}
+
+/// `quiet_seeds` give boards that only a quiet threat wins, which are too rare to look for.
+fn check_against_brute_force(rule: Rule, quiet_seeds: &[u64]) {
+    for &seed in quiet_seeds {
+        let query = with_lanes(rule, seed, LANES);
+        let found = solutions(&query);
+        assert_eq!(found.each_ref().map(|it| it.proof().is_some()), [false, false, true]);
+        check_solutions(&query, found, seed);
+    }
+    // Won by fours, by threes, by a trap, and not at all.
+    let mut wanted = [BOARDS_OF_A_KIND; 4];
+    wanted[2] *= usize::from(rule == Rule::Renju);
+    for seed in 0..10_000 {
+        let query = with_lanes(rule, seed, LANES);
+        let found = solutions(&query);
+        let kind = match found.iter().find_map(Solution::proof) {
+            Some(proof) if proof.trap.is_some() => 2,
+            Some(proof) => usize::from(proof.means > Means::Fours),
+            None => 3,
+        };
+        if wanted[kind] > 0 {
+            wanted[kind] -= 1;
+            check_solutions(&query, found, seed);
+        } else if wanted == [0; 4] {
+            return;
+        }
+    }
+    panic!("too few boards of some kind: {wanted:?}");
 }
 
 #[test]
 fn freestyle_agrees() {
-    check_against_brute_force(Rule::Freestyle);
+    check_against_brute_force(Rule::Freestyle, &[336, 2099, 7397]);
 }
 
 #[test]
 fn standard_agrees() {
-    check_against_brute_force(Rule::Standard);
+    check_against_brute_force(Rule::Standard, &[4430]);
 }
 
 #[test]
 fn renju_agrees() {
-    check_against_brute_force(Rule::Renju);
+    check_against_brute_force(Rule::Renju, &[8049, 8385, 8435, 8513, 11783]);
 }
 
 #[test]
 fn caro_agrees() {
-    check_against_brute_force(Rule::Caro);
+    check_against_brute_force(Rule::Caro, &[]);
 }
 
 /// On boards too open for brute force, the replies that the solver passed over are tried one by one.
 #[test]
 fn no_reply_outside_a_zone_defends() {
     let (stop, mut replies) = (Stop::default(), 0);
-    for (rule, seed) in
-        Rule::ALL.into_iter().flat_map(|rule| (0..BOARDS / 4).map(move |it| (rule, it)))
+    for (rule, seed) in Rule::ALL.into_iter().flat_map(|rule| (0..BOARDS).map(move |it| (rule, it)))
     {
-        let (mut query, mut solver) = (scattered(rule, seed, 45..60), Solver::new());
+        let (mut query, mut solver) = (with_lanes(rule, seed, 14), Solver::new());
         let solution = solver.solve(&query, Means::Threats, Limits::nodes(5_000), &stop);
         for pair in solution.proof().iter().flat_map(|proof| proof.line.chunks_exact(2)) {
             let pressed = query.after(Some(pair[0]));
@@ -193,10 +253,9 @@ fn no_reply_outside_a_zone_defends() {
 #[test]
 fn the_moves_that_win_and_the_moves_that_hold_agree() {
     let (stop, means, mut threats) = (Stop::default(), Means::Threes, 0);
-    for (rule, seed) in
-        Rule::ALL.into_iter().flat_map(|rule| (0..BOARDS / 4).map(move |it| (rule, it)))
+    for (rule, seed) in Rule::ALL.into_iter().flat_map(|rule| (0..BOARDS).map(move |it| (rule, it)))
     {
-        let query = scattered(rule, seed, 12..20);
+        let query = with_lanes(rule, seed, 4);
         let (mut all, attacker) = (BruteForce::new(&query), query.turn);
         let mut those = |colour, ask: &dyn Fn(&mut BruteForce) -> bool| {
             let mut moves: Vec<_> = all.moves(colour, None).collect();

@@ -1,9 +1,18 @@
-use wuzi_engine::{Grade, Limits, Query, Review, Slip, Stop, Tactic};
+use wuzi_engine::{Grade, Limits, Query, Review, Reviewed, Slip, Stop, Tactic};
 use wuzi_rules::{Colour, Foul, Move, Rule};
 
 use crate::{engine, game};
 
 fn review(rule: Rule, moves: &str, stop: &Stop) -> Option<Review> {
+    review_from(0, rule, moves, stop)
+}
+
+fn last_move(moves: &str) -> Reviewed {
+    let last = moves.matches(' ').count();
+    review_from(last, Rule::Freestyle, moves, &Stop::default()).unwrap().moves.remove(0)
+}
+
+fn review_from(first: usize, rule: Rule, moves: &str, stop: &Stop) -> Option<Review> {
     let words: Vec<_> = moves.split(' ').collect();
     let with_position = |(place, word): (usize, &&str)| {
         (
@@ -11,7 +20,7 @@ fn review(rule: Rule, moves: &str, stop: &Stop) -> Option<Review> {
             word.parse().map_or(Move::Pass, Move::Place),
         )
     };
-    let moves: Vec<_> = words.iter().enumerate().map(with_position).collect();
+    let moves: Vec<_> = words.iter().enumerate().skip(first).map(with_position).collect();
     engine(0).review(&moves, Limits::nodes(20_000), stop, |_, _, _| None)
 }
 
@@ -104,17 +113,22 @@ fn a_trap_and_the_foul_that_it_forces_are_named() {
 #[test]
 fn a_missed_win_is_shown_against_the_longest_defence() {
     // White's three in the corner is good for one four.
-    let review = review(Rule::Freestyle, "f8 a1 g8 b1 h9 c1 h10 o15 o1", &Stop::default()).unwrap();
-    assert_eq!(review.moves[8].missed.as_ref().map(|win| win.line.len()), Some(7));
+    let moves = "a15 a1 o15 b1 o1 c1 f8 l4 g8 m4 h9 k5 h10 k6 a8";
+    assert_eq!(last_move(moves).missed.map(|win| win.line.len()), Some(7));
 }
 
 #[test]
 fn in_a_lost_position_only_a_longer_defence_is_better() {
     // Black's four-three cannot be stopped, but the four can be blocked.
     let start = "e8 d8 f8 a1 g8 a15 h9 o1 h10 o15 h8";
-    let better = |reply| {
-        review(Rule::Freestyle, &format!("{start} {reply}"), &Stop::default()).unwrap().moves[11]
-            .better
-    };
+    let better = |reply| last_move(&format!("{start} {reply}")).better;
     assert_eq!((better("i8"), better("h7")), (None, "i8".parse().ok()));
+}
+
+#[test]
+fn once_a_game_is_decided_a_slower_win_or_a_faster_loss_is_not_called_best() {
+    let start = "e8 d8 f8 a1 g8 a15 h9 o1 h10 o15";
+    let last = |rest| last_move(&format!("{start} {rest}")).grade;
+    assert_eq!([last("h8"), last("n8")], [Grade::Best, Grade::Good]);
+    assert_eq!([last("n8 h8"), last("n8 o8")], [Grade::Best, Grade::Good]);
 }

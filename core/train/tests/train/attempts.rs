@@ -13,7 +13,7 @@ fn attempt(rule: Rule, [black, white]: [&str; 2], goal: Goal, line: &str) -> Att
 }
 
 fn open_three() -> Attempt {
-    attempt(Rule::Freestyle, ["g8 h8 i8", "g9 h6 j10"], Goal::Win, "j8 k8 f8")
+    attempt(Rule::Freestyle, ["g8 h8 i8", "g9 h7 j10"], Goal::Win, "j8 k8 f8")
 }
 
 #[track_caller]
