@@ -210,6 +210,17 @@ fn review_leaves_swap2_stones_ungraded_and_sums_the_game_up() {
 }
 
 #[test]
+fn show_gives_a_files_result_beside_what_the_moves_decide() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("game.txt");
+    fs::write(&file, "{[C5][ada][bo][和棋];B(H,8);\nW(I,9)}").unwrap();
+    let shown = &lines(wuzi("show --json").arg(&file).output().unwrap())[0];
+    assert_eq!((&shown["winner"], &shown["result"]), (&Value::Null, &"draw".into()));
+    let text = wuzi("show").arg(&file).output().unwrap().stdout;
+    assert!(String::from_utf8(text).unwrap().contains("the file says a draw"));
+}
+
+#[test]
 fn solve_answers_for_each_position_that_a_file_sets_up() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("problems.sgf");

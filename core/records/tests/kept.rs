@@ -151,6 +151,15 @@ fn a_contest_game_is_renju_however_it_is_wrapped() {
 }
 
 #[test]
+fn contest_games_are_found_among_other_text() {
+    let game = "{[C5][ada][bo][和棋];B(H,8);W(I,\t9)}";
+    let text = format!("[Round 1]\n```\n{game}{game}\n```\nPlayed; see (a1).\nRound 2: {game}");
+    let games = parse(text.as_bytes(), "txt", None).unwrap();
+    assert_eq!(games, [one(game), one(game), one(game)]);
+    assert_eq!((games[0].final_position().moves.len(), &*games[0].info.black), (2, "ada"));
+}
+
+#[test]
 fn a_gzipped_file_is_read_within_the_limit() {
     let text = rif(r#"name="RIF""#, "");
     let whole = packed(text.as_bytes());

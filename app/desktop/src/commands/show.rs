@@ -9,7 +9,7 @@ use clap::Args;
 use serde::Serialize;
 use wuzi_client::Contents;
 use wuzi_protocol::{Name, TableView};
-use wuzi_records::{Position, Record};
+use wuzi_records::{Position, Record, Score};
 use wuzi_rules::{Colour, Point, Rule, Size, Verdict};
 
 use super::output::{Output, warn};
@@ -75,6 +75,8 @@ struct Shown<'a> {
     moves: &'a [wuzi_rules::Move],
     winner: Option<Colour>,
     reason: serde_json::Value,
+    /// The file's own word.
+    result: Option<&'static str>,
     #[serde(serialize_with = "as_text")]
     forbidden: Vec<Point>,
     rule: Rule,
@@ -116,6 +118,11 @@ impl<'a> Shown<'a> {
             moves,
             winner,
             reason,
+            result: info.score.map(|score| match score {
+                Score::Win(Colour::Black) => "black",
+                Score::Win(Colour::White) => "white",
+                Score::Draw => "draw",
+            }),
             forbidden,
             rule,
             black: &info.black,
@@ -163,6 +170,10 @@ impl fmt::Display for Shown<'_> {
         )?;
         match (self.winner, self.reason.as_str()) {
             (Some(winner), Some(reason)) => writeln!(f, "{winner} wins ({reason})"),
+            (None, None) if let Some(result) = self.result => {
+                let said = if result == "draw" { "a draw".into() } else { format!("{result} won") };
+                writeln!(f, "no winner (the moves decide nothing; the file says {said})")
+            }
             (_, reason) => {
                 writeln!(f, "no winner ({})", reason.unwrap_or("the moves decide nothing"))
             }

@@ -11,15 +11,21 @@ const RESULTS: [(&[&str], Score); 3] = [
     (&["和棋", "和局", "平局", "[和]", "[平]"], Score::Draw),
 ];
 
+/// The text from its first game on, if it holds one.
+pub(super) fn start(text: &str) -> Option<&str> {
+    text.starts_with('{').then_some(text).or_else(|| Some(&text[text.find("{[C5]")?..]))
+}
+
 /// The contests are played with forbidden moves.
 pub(super) fn read(text: &str) -> Games {
     let mut games = Vec::new();
-    let lines: Vec<&str> = text.lines().collect();
+    let lines: Vec<&str> = text.lines().flat_map(|line| line.split_inclusive('}')).collect();
     let is_heading = |line: &str| line.split(';').next().is_some_and(|start| start.contains("C5"));
     for game in lines.chunk_by(|_, next| !is_heading(next)).filter(|game| is_heading(game[0])) {
         let game = game.concat();
         let Some((heading, stones)) = game.split_once(';') else { continue };
         let stones = strings::narrowed(stones);
+        let stones = stones.split('}').next().unwrap_or_default();
         let fields: Vec<&str> =
             heading.split(']').skip(1).map(|field| field.trim_start_matches('[')).collect();
         let field = |index: usize| fields.get(index).copied().unwrap_or_default().to_owned();
@@ -34,7 +40,8 @@ pub(super) fn read(text: &str) -> Games {
             rule: Some(Rule::Renju),
         };
         let points = stones.split(';').filter_map(|stone| {
-            Some(stone.split_once('(')?.1.split(')').next()?.replace([',', ' '], ""))
+            let point = stone.split_once('(')?.1.split(')').next()?;
+            Some(point.replace(|c: char| c == ',' || c.is_whitespace(), ""))
         });
         let mut record = Record::new(Size::default(), info);
         record.add_line(points.map(|point| point.parse().map(Move::Place).map_err(|_| point)));

@@ -127,10 +127,10 @@ fn read_text(bytes: &[u8], size: Option<Size>) -> Games {
         rif::read(text)
     } else if let Some(start) = tokens::start(text) {
         sgf::read(start, size)
+    } else if let Some(start) = contest::start(text) {
+        contest::read(start)
     } else if text.starts_with('[') && !text.starts_with("[1]") {
         playok::read(text)
-    } else if text.starts_with('{') {
-        contest::read(text)
     } else {
         numbers::read(text).unwrap_or_else(|| lists::read(text, size))
     }
