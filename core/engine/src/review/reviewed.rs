@@ -12,7 +12,7 @@ use crate::{ForcedWin, Means, Proof, Query, Score, Slip, Tactic, position::Threa
 pub enum Grade {
     /// The engine knows none better.
     Best,
-    /// Under 5 points in 100.
+    /// Under 5 points in 100, or a slower win or a faster loss.
     Good,
     /// From 5 points. A foul, a missed win or an ignored threat is at least this.
     Inaccuracy,
