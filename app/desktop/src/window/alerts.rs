@@ -9,6 +9,7 @@ use wuzi_client::{
 use wuzi_guests::{GuestsView, Knock};
 use wuzi_protocol::{EventId, GameId, PlayerKey};
 use wuzi_rules::{Colour, Seat};
+use wuzi_train::{Attempt, Stage};
 
 use super::{
     action::Screen,
@@ -56,6 +57,17 @@ fn result_sound(winner: Option<Seat>, own: Option<Seat>) -> Sound {
 }
 
 impl Course {
+    fn of_drill(attempt: &Attempt) -> Self {
+        let is_placed = matches!(attempt.stage(), Stage::Checking(_) | Stage::Refuted(_));
+        Self {
+            screen: Screen::Drill,
+            moves: attempt.played().len() + usize::from(is_placed),
+            colour: (Colour::Black, false),
+            result: (attempt.stage() == &Stage::Solved).then_some(Sound::Win),
+            lows: [false; 2],
+        }
+    }
+
     fn of(view: &View, screen: Screen) -> Option<Self> {
         let (game, own, result, lows) = match screen {
             Screen::Signed(id) => {
@@ -72,6 +84,7 @@ impl Course {
                 let is_short = |seat| is_low(local.clocks(), seat, local.running_clock());
                 (local.game(), own, local.end().map(|(winner, _)| winner), Seat::BOTH.map(is_short))
             }
+            Screen::Drill => return Some(Self::of_drill(&view.training.drill.as_ref()?.attempt)),
             _ => return None,
         };
         Some(Self {

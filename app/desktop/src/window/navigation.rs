@@ -15,6 +15,8 @@ pub(super) struct Navigation {
     openings: u32,
     /// The local board waits for the view with its game, so that no other flashes by.
     awaits_local: bool,
+    /// The same for a puzzle or a lesson.
+    awaits_drill: bool,
     /// Running games that have had their turn on screen.
     presented: HashSet<GameId>,
     /// One of those that ended while the player was elsewhere. It is kept until they look or leave.
@@ -118,9 +120,10 @@ impl Navigation {
     pub(super) fn go(&mut self, screen: Screen, view: &View) {
         self.dialog = None;
         self.awaits_local = screen == Screen::Local;
+        self.awaits_drill = screen == Screen::Drill;
         if self.awaits_local {
             self.commands.push(LocalCommand::SetPaused(false).into());
-        } else {
+        } else if !self.awaits_drill {
             self.arrive(screen, view);
         }
     }
@@ -141,6 +144,12 @@ impl Navigation {
     pub(super) fn follow(&mut self, view: &View, is_current: bool) {
         if is_current && std::mem::take(&mut self.awaits_local) && view.local.is_some() {
             self.arrive(Screen::Local, view);
+        }
+        let has_drill = view.training.drill.is_some();
+        if is_current && std::mem::take(&mut self.awaits_drill) && has_drill {
+            self.arrive(Screen::Drill, view);
+        } else if self.screen == Screen::Drill && !has_drill {
+            self.arrive(Screen::Train, view);
         }
         self.follow_new_event(view);
         if let Screen::Tournament(id) | Screen::Ladder(id) = self.screen

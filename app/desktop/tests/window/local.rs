@@ -136,7 +136,7 @@ fn every_unfinished_game_is_kept_until_it_is_deleted() {
     window.see("Continue: Computer");
     assert!(!window.shows("Continue: Two at this screen"));
     ["Delete: Computer, level 2", "Close"].into_iter().for_each(|label| window.click(label));
-    window.see("How to play");
+    window.find("Solve today’s puzzle");
     ["Manage", "Undo delete"].into_iter().for_each(|label| window.click(label));
     window.see("Continue: Computer");
 }

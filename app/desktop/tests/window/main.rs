@@ -12,4 +12,5 @@ mod redraw;
 mod settings;
 mod small;
 mod tournament;
+mod training;
 mod translation;

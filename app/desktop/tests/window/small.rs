@@ -5,12 +5,20 @@ use crate::driver::{Window, desk, play};
 /// Every control is inside the window, and none lies over another.
 #[track_caller]
 fn check_layout(window: &Window) {
+    check_layout_within(window, 540.0);
+}
+
+#[track_caller]
+pub fn check_layout_within(window: &Window, height: f32) {
     let mut controls = window.controls();
     // The points of a board overlap by their shadows, and a field holds its own button.
     controls.retain(|(label, _)| !label.contains(", ") && label != "Send");
     assert!(controls.len() > 5);
     for (place, (label, [left, top, right, bottom])) in controls.iter().enumerate() {
-        assert!(left.min(*top) >= 0.0 && *right <= 800.0 && *bottom <= 540.0, "{label} is cut off");
+        assert!(
+            left.min(*top) >= 0.0 && *right <= 800.0 && *bottom <= height,
+            "{label} is cut off"
+        );
         for (other, corners) in &controls[place + 1..] {
             let width = right.min(corners[2]) - left.max(corners[0]);
             let height = bottom.min(corners[3]) - top.max(corners[1]);

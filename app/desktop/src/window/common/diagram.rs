@@ -2,6 +2,7 @@
 
 use slint::SharedString;
 use tr::tr;
+use wuzi_engine::Query;
 use wuzi_rules::{Board, Colour, Ending, Game, Move, Point, Rule, Size, Step, Verdict};
 use wuzi_study::Study;
 use wuzi_ui::{BoardUi, Intersection, Mark, Stone};
@@ -121,6 +122,37 @@ impl Diagram {
         Self { moves: steps.map(|(_, action)| action).collect(), ..diagram }
     }
 
+    /// A position that need not have come from a game. `foul` is a point whose rows are ringed.
+    pub(in crate::window) fn of_position(
+        Query { board, rule, turn, last, .. }: &Query,
+        moves: Vec<Move>,
+        shows_forbidden: bool,
+        foul: Option<Point>,
+    ) -> Self {
+        let mut diagram = Self::new(board, *turn, moves);
+        let five = last.filter(|&at| rule.judge(board, at, turn.other()) == Some(Verdict::Five));
+        match five {
+            Some(last) => diagram.crown(&rule.explain(board, last, turn.other())),
+            None if shows_forbidden => diagram.mark_forbidden_whoever_moves(*rule, board),
+            None => {}
+        }
+        let rows = foul.into_iter().flat_map(|point| rule.explain(board, point, Colour::Black));
+        diagram.ring(&rows.filter(|&point| Some(point) != foul).collect::<Vec<_>>());
+        diagram
+    }
+
+    /// Shows a line that has not been played, as faint stones with their numbers.
+    pub(in crate::window) fn foresee(&mut self, first: Colour, line: &[Point]) {
+        for ((number, &point), colour) in (1..).zip(line).zip([first, first.other()].iter().cycle())
+        {
+            let at = self.at(point);
+            (at.stone, at.mark, at.text) =
+                (stone(*colour), Mark::Offered, slint::format!("{number}"));
+            at.spoken =
+                tr!("{}, move {} of the line", words::action(Move::Place(point)), number).into();
+        }
+    }
+
     fn new(board: &Board, to_move: Colour, moves: Vec<Move>) -> Self {
         let intersection = |point| {
             let (colour, name) = (board.get(point), words::action(Move::Place(point)));
@@ -207,16 +239,18 @@ impl Diagram {
         self.ring(stones);
     }
 
-    fn ring(&mut self, stones: &[Point]) {
+    pub(in crate::window) fn ring(&mut self, stones: &[Point]) {
         stones.iter().for_each(|&point| self.at(point).mark = Mark::Winning);
     }
 
     fn mark_forbidden(&mut self, rule: Rule, board: &Board) {
-        for point in (self.to_move == Colour::Black)
-            .then(|| rule.forbidden_points(board))
-            .into_iter()
-            .flatten()
-        {
+        if self.to_move == Colour::Black {
+            self.mark_forbidden_whoever_moves(rule, board);
+        }
+    }
+
+    fn mark_forbidden_whoever_moves(&mut self, rule: Rule, board: &Board) {
+        for point in rule.forbidden_points(board) {
             let forbidden = self.at(point);
             (forbidden.mark, forbidden.spoken) =
                 (Mark::Forbidden, tr!("{}, forbidden", words::action(Move::Place(point))).into());

@@ -11,6 +11,7 @@ mod online;
 mod projector;
 mod settings;
 mod study;
+mod train;
 
 use std::{
     cell::{Cell, RefCell},
@@ -66,6 +67,8 @@ fn screen_kind(screen: Screen) -> ScreenKind {
         Screen::Events => ScreenKind::Events,
         Screen::Tournament(_) => ScreenKind::Tournament,
         Screen::Ladder(_) => ScreenKind::Ladder,
+        Screen::Train => ScreenKind::Train,
+        Screen::Drill => ScreenKind::Drill,
         Screen::Games => ScreenKind::Games,
         Screen::Study => ScreenKind::Study,
         Screen::Online => ScreenKind::Online,
@@ -127,6 +130,12 @@ impl Screens {
                 shared(made(both, events::tournament::connect)),
             ),
             (Post::Screens(&[ScreenKind::Ladder]), shared(made(both, events::ladder::connect))),
+            (Post::Screens(&[ScreenKind::Train]), shared(made(both, train::connect))),
+            (Post::Screens(&[ScreenKind::Drill]), shared(made(both, train::drill::connect))),
+            (
+                Post::Screens(&[ScreenKind::Home, ScreenKind::Train]),
+                shared(made(both, train::daily::connect)),
+            ),
             (Post::Screens(&[ScreenKind::Games]), shared(made(both, games::connect))),
             (Post::Screens(&[ScreenKind::Study]), study.clone()),
             (Post::Screens(&[ScreenKind::Online]), shared(made(both, online::connect))),

@@ -5,6 +5,7 @@ mod errors;
 mod events;
 mod guests;
 mod refusals;
+mod training;
 
 use std::time::Duration;
 
@@ -15,6 +16,7 @@ pub(super) use events::*;
 pub(super) use guests::*;
 pub(super) use refusals::*;
 use tr::tr;
+pub(super) use training::*;
 use wuzi_client::{Colours, Interface, InterfaceKind, Language, Tally};
 use wuzi_protocol::{TableView, Terms, log::Reason};
 use wuzi_rules::{Colour, Foul, Move, NamedOpening, Opening, Rule, Seat, Size, TimeControl};

@@ -36,6 +36,7 @@ pub(super) fn connect(window: &MainWindow, link: &Link<Frame>) {
             ScreenKind::Home | ScreenKind::Game => Screen::Home,
             ScreenKind::Live => Screen::Live,
             ScreenKind::Events | ScreenKind::Tournament | ScreenKind::Ladder => Screen::Events,
+            ScreenKind::Train | ScreenKind::Drill => Screen::Train,
             ScreenKind::Games => Screen::Games,
             ScreenKind::Study => Screen::Study,
             ScreenKind::Online => Screen::Online,

@@ -1,0 +1,79 @@
+//! Puzzles, lessons and mistakes.
+
+use chrono::{Days, NaiveDate};
+use tr::tr;
+use wuzi_client::{Language, Opponent};
+use wuzi_engine::Slip;
+use wuzi_rules::Colour;
+use wuzi_train::{Day, Goal, Origin, Puzzle, Theme, Words};
+
+use super::{colour, dotted, opponent};
+
+/// A lesson brings its own translation.
+pub(in crate::window) fn spoken_in(language: Language, words: Words) -> String {
+    if language.is_chinese() { words.chinese } else { words.english }.into()
+}
+
+pub(in crate::window) fn puzzle_theme(theme: Theme) -> String {
+    match theme {
+        Theme::Five => tr!("Make five"),
+        Theme::OpenFour => tr!("Open four"),
+        Theme::DoubleThree => tr!("Two open threes"),
+        Theme::FourThree => tr!("Four-three"),
+        Theme::DoubleFour => tr!("Two fours"),
+        Theme::Fours => tr!("Continuous fours"),
+        Theme::Threes => tr!("Threes and fours"),
+        Theme::Race => tr!("Strike first"),
+        Theme::Trap => tr!("Trap on a foul"),
+        Theme::Defence => tr!("Defence"),
+    }
+}
+
+pub(in crate::window) fn puzzle_goal(puzzle: &Puzzle) -> String {
+    match puzzle.goal {
+        Goal::Win => tr!("Win in {n} move" | "Win in {n} moves" % puzzle.moves()),
+        Goal::Defend => tr!("Stop {}", colour(puzzle.to_move.other())),
+    }
+}
+
+pub(in crate::window) fn to_play(side: Colour) -> String {
+    match side {
+        Colour::Black => tr!("Black plays first"),
+        Colour::White => tr!("White plays first"),
+    }
+}
+
+pub(in crate::window) fn kind_of_mistake(slip: Slip) -> String {
+    match slip {
+        Slip::MissedFive => tr!("Missed a five"),
+        Slip::MissedFours => tr!("Missed a win by fours"),
+        Slip::MissedThreats => tr!("Missed a win by threes and fours"),
+        Slip::IgnoredFour => tr!("Left a four unblocked"),
+        Slip::IgnoredThree => tr!("Left an open three unblocked"),
+        Slip::AllowedTrap => tr!("Walked into a trap on a foul"),
+        Slip::AllowedFours => tr!("Allowed a win by fours"),
+        Slip::AllowedThreats => tr!("Allowed a win by threes and fours"),
+        _ => tr!("Mistake"),
+    }
+}
+
+/// The game and the move that a mistake is from.
+pub(in crate::window) fn origin(origin: &Origin) -> String {
+    let level = Opponent::level_named(&origin.opponent);
+    let rival = level.map_or(origin.opponent.clone(), |level| opponent(&Opponent::Level(level)));
+    dotted([month_and_day(origin.day), rival, tr!("move {}", origin.mistake.number)])
+}
+
+/// As short as a chart needs.
+pub(in crate::window) fn month_and_day(day: Day) -> String {
+    let date = NaiveDate::default().checked_add_days(Days::new(day.0.into()));
+    date.unwrap_or_default().format("%m-%d").to_string()
+}
+
+pub(in crate::window) fn comes_back(due: Day, today: Day) -> String {
+    match due.0.saturating_sub(today.0) {
+        0 => String::new(),
+        1 => tr!("It comes back tomorrow."),
+        days => tr!("It comes back in {} days.", days),
+    }
+}
