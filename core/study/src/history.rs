@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, mem};
 
-use wuzi_records::{NodeId, Record};
+use wuzi_records::{NodeId, Notes, Properties, Record, Symmetry};
 use wuzi_rules::Rule;
 
 /// How many edits in a row can be undone.
@@ -12,13 +12,20 @@ pub const MAX_UNDONE_EDITS: usize = 1000;
 #[derive(Clone, Debug)]
 pub(crate) enum Part {
     Children(NodeId, Vec<NodeId>),
-    Comment(NodeId, String),
+    Notes(NodeId, Box<(Notes, Properties)>),
     Rule(Option<Rule>),
+    /// What turns the whole record to how it is there.
+    Orientation(Symmetry),
 }
 
 impl Part {
     pub(crate) fn children(record: &Record, parent: NodeId) -> Self {
         Self::Children(parent, record.children(parent).collect())
+    }
+
+    pub(crate) fn notes(record: &Record, node: NodeId) -> Self {
+        let notes = record.notes(node).cloned().unwrap_or_default();
+        Self::Notes(node, Box::new((notes, record.properties(node).clone())))
     }
 
     fn exchange(&mut self, record: &mut Record) {
@@ -27,9 +34,11 @@ impl Part {
                 let held = record.children(*parent).collect();
                 record.set_children(*parent, &mem::replace(children, held));
             }
-            Self::Comment(node, comment) => {
-                mem::swap(comment, &mut record.notes_mut(*node).comment)
+            Self::Notes(node, held) => {
+                mem::swap(&mut held.0, record.notes_mut(*node));
+                mem::swap(&mut held.1, record.properties_mut(*node));
             }
+            Self::Orientation(symmetry) => record.turn(mem::replace(symmetry, symmetry.inverse())),
             Self::Rule(rule) => mem::swap(rule, &mut record.info.rule),
         }
     }

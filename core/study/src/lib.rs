@@ -4,10 +4,21 @@
 #![cfg_attr(doc, doc(hidden))]
 #![warn(missing_docs)]
 
+mod act;
+mod clipboard;
+mod edits;
+mod explorer;
 mod history;
+mod moves;
 mod review;
 mod study;
+mod tree;
 
+pub use act::StudyAct;
+pub use clipboard::{copied, pasted};
+pub use edits::{MAX_LABEL_CHARS, Sign};
+pub use explorer::{Exploration, GameIndex, Reply, Results, is_library};
 pub use history::MAX_UNDONE_EDITS;
 pub use review::{losing_move, moves_at, opening_moves, query_at, reviewed_nodes};
-pub use study::{Study, StudyAct};
+pub use study::Study;
+pub use tree::{Knot, Proposal, drawn_tree};

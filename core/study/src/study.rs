@@ -2,49 +2,15 @@
 
 use std::mem;
 
-use wuzi_records::{NodeId, Record};
-use wuzi_rules::{Game, Move, Opening, Point, Rule, Setup};
+use wuzi_records::{NodeId, Record, Symmetry};
+use wuzi_rules::{Colour, Game, Move, Opening, Point, Rule, Setup};
 
 use crate::{
+    Sign, StudyAct, edits,
     history::{Edit, History, Part},
+    moves::{add_line, can_play, follow},
     opening_moves, reviewed_nodes,
 };
-
-/// What a player does to a [`Study`]. One that makes no sense where they are does nothing.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum StudyAct {
-    /// Puts the line on screen under review.
-    Review {
-        /// Otherwise an earlier review is kept, unless this line only adds moves to it.
-        anew: bool,
-    },
-    /// Goes to a node.
-    Go(NodeId),
-    /// Goes to that node, and lays those stones out after it as a line to step along. The line
-    /// stays only if the player builds on it.
-    PlayOut(NodeId, Vec<Point>),
-    /// Goes that many nodes along the line on screen, or back.
-    Step(i32),
-    /// Goes to the position after this many moves of the line on screen.
-    Jump(usize),
-    /// Goes to the next move that was tried in place of this one, and from the last to the first.
-    NextVariation,
-    /// Follows the variation with that move, or starts one.
-    Play(Move),
-    /// Replaces this node's comment. Several in a row are undone together.
-    Comment(String),
-    /// Makes the line through this node the main line.
-    Promote,
-    /// Deletes this node and all that follows it.
-    Prune,
-    /// Changes the rule that the record is judged by.
-    SetRule(Rule),
-    /// Takes back the last edit, and goes to where it was made.
-    Undo,
-    /// Makes the last undone edit again.
-    Redo,
-}
 
 /// A record being replayed and analysed. It is a copy, never a signed log.
 #[derive(Clone, Debug)]
@@ -119,6 +85,11 @@ impl Study {
         self.reviewed.as_deref()
     }
 
+    /// Whether a node belongs to a line that is only being played out.
+    pub fn is_played_out(&self, node: NodeId) -> bool {
+        self.played_out.is_some_and(|start| self.record.path_to(node).contains(&start))
+    }
+
     /// Where the player was when a line was last played out.
     pub fn left_at(&self) -> Option<NodeId> {
         self.left_at
@@ -180,7 +151,20 @@ impl Study {
                 self.node = reached.unwrap_or(Record::ROOT);
             }
             StudyAct::NextVariation => self.node = self.next_variation().unwrap_or(self.node),
-            StudyAct::Play(action) => self.play(action),
+            StudyAct::Play(action) => self.play(self.node, &[action]),
+            StudyAct::Try(point) => self.try_stone(point),
+            StudyAct::Paste(moves) => {
+                let is_onward = moves.iter().all(|&it| can_play(&self.record, self.node, it));
+                self.play(if is_onward { self.node } else { Record::ROOT }, &moves);
+            }
+            StudyAct::SetStone(point, stone) => self.set_up(Some((point, stone)), None),
+            StudyAct::SetTurn(colour) => self.set_up(None, Some(colour)),
+            StudyAct::SetSign(point, sign) => self.sign(point, sign.and_then(Sign::fitted)),
+            StudyAct::Erase(point) => match Sign::at(&self.record, self.node, point) {
+                Some(_) => self.sign(point, None),
+                None => self.set_up(Some((point, None)), None),
+            },
+            StudyAct::Turn(symmetry) => self.turn(symmetry),
             StudyAct::Comment(text) => self.comment(text, was_typing),
             StudyAct::Promote => self.promote(),
             StudyAct::Prune => self.prune(),
@@ -216,19 +200,22 @@ impl Study {
     fn play_out(&mut self, from: NodeId, points: Vec<Point>) {
         self.left_at = Some(mem::replace(&mut self.node, from));
         self.drop_played_out_if_left();
-        let mut end = from;
-        for action in points.into_iter().map(Move::Place) {
-            end = match self.child_with(end, action) {
-                Some(child) => child,
-                None if !self.can_play(end, action) => break,
-                None => {
-                    let added = add_move(&mut self.record, end, action);
-                    self.played_out.get_or_insert(added);
-                    added
-                }
-            };
+        let moves: Vec<Move> = points.into_iter().map(Move::Place).collect();
+        let (fork, new) = follow(&self.record, from, &moves);
+        let (_, end) = add_line(&mut self.record, fork, new);
+        if end != fork {
+            self.played_out = self.played_out.or(self.record.children(fork).last());
         }
         self.heading_for = Some(end);
+    }
+
+    fn try_stone(&mut self, point: Point) {
+        if can_play(&self.record, self.node, Move::Place(point)) {
+            let left_at = self.left_at.filter(|_| self.is_played_out(self.node));
+            self.play_out(self.node, vec![point]);
+            self.node = self.heading_for.unwrap_or(self.node);
+            self.left_at = left_at.or(self.left_at);
+        }
     }
 
     fn drop_played_out_if_left(&mut self) {
@@ -238,29 +225,37 @@ impl Study {
         }
     }
 
-    fn child_with(&self, node: NodeId, action: Move) -> Option<NodeId> {
-        let mut children = self.record.children(node);
-        children.find(|&child| self.record.step(child).is_some_and(|(_, step)| step == action))
-    }
-
-    /// A record may hold a forbidden move, and go on after a five.
-    fn can_play(&self, node: NodeId, action: Move) -> bool {
-        let is_free = |point| self.record.position(node).board.get(point).is_none();
-        match action {
-            Move::Place(point) => self.record.size.contains(point) && is_free(point),
-            Move::Pass => true,
-            Move::Choose(_) => false,
-        }
-    }
-
-    fn play(&mut self, action: Move) {
-        if let Some(child) = self.child_with(self.node, action) {
-            self.node = child;
-        } else if self.can_play(self.node, action) {
+    fn play(&mut self, from: NodeId, moves: &[Move]) {
+        let (fork, new) = follow(&self.record, from, moves);
+        self.node = fork;
+        if new.first().is_some_and(|&first| can_play(&self.record, fork, first)) {
             self.edit(|record, node| {
-                (vec![Part::children(record, node)], add_move(record, node, action))
+                let (replaced, end) = add_line(record, node, new);
+                (vec![replaced], end)
             });
         }
+    }
+
+    fn set_up(&mut self, stone: Option<(Point, Option<Colour>)>, to_move: Option<Colour>) {
+        let (now, size) = (self.record.position(self.node), self.record.size);
+        let stone = stone.filter(|&(at, stone)| size.contains(at) && now.board.get(at) != stone);
+        let to_move = to_move.unwrap_or(now.to_move);
+        if stone.is_some() || to_move != now.to_move {
+            self.edit(|record, node| edits::set_up(record, node, stone, to_move));
+        }
+    }
+
+    fn sign(&mut self, point: Point, sign: Option<Sign>) {
+        if self.record.size.contains(point) && Sign::at(&self.record, self.node, point) != sign {
+            self.edit(|record, node| (vec![edits::sign(record, node, point, sign)], node));
+        }
+    }
+
+    /// A line that is being played out turns with the rest, and is not made the player's own by that.
+    fn turn(&mut self, symmetry: Symmetry) {
+        self.record.turn(symmetry);
+        let parts = vec![Part::Orientation(symmetry.inverse())];
+        self.note(Edit { parts, nodes: [self.node; 2] });
     }
 
     fn comment(&mut self, text: String, was_typing: bool) {
@@ -272,22 +267,16 @@ impl Study {
             self.revision += 1;
         } else if differs {
             self.edit(|record, node| {
-                let old = mem::replace(&mut record.notes_mut(node).comment, text);
-                (vec![Part::Comment(node, old)], node)
+                let replaced = Part::notes(record, node);
+                record.notes_mut(node).comment = text;
+                (vec![replaced], node)
             });
         }
     }
 
     fn promote(&mut self) {
-        let path = self.record.path_to(self.node);
-        let turns_off = |pair: &&[NodeId]| self.record.children(pair[0]).next() != Some(pair[1]);
-        let forks: Vec<NodeId> = path.windows(2).filter(turns_off).map(|pair| pair[0]).collect();
-        if !forks.is_empty() || self.played_out.is_some_and(|start| path.contains(&start)) {
-            self.edit(|record, node| {
-                let parts = forks.iter().map(|&fork| Part::children(record, fork)).collect();
-                record.promote(node);
-                (parts, node)
-            });
+        if !edits::forks_to(&self.record, self.node).is_empty() || self.is_played_out(self.node) {
+            self.edit(|record, node| (edits::promote(record, node), node));
         }
     }
 
@@ -339,8 +328,4 @@ impl Study {
         self.heading_for.take_if(|node| is_deleted(node));
         self.reviewed.take_if(|nodes| nodes.last().is_some_and(is_deleted));
     }
-}
-
-fn add_move(record: &mut Record, parent: NodeId, action: Move) -> NodeId {
-    record.add(parent, Some((record.position(parent).to_move, action)))
 }

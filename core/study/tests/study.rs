@@ -1,11 +1,11 @@
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use wuzi_engine::{Engine, Limits, Options, Stop};
-use wuzi_records::{Info, NodeId, Record, Score};
+use wuzi_records::{Info, Mark, NodeId, Record, Score, Symmetry, sgf};
 use wuzi_rules::{Colour, Game, Move, Point, Rule, Setup};
 use wuzi_study::{
-    MAX_UNDONE_EDITS, Study,
+    MAX_UNDONE_EDITS, Proposal, Sign, Study,
     StudyAct::{self, *},
-    losing_move, moves_at, query_at, reviewed_nodes,
+    copied, drawn_tree, losing_move, moves_at, pasted, query_at, reviewed_nodes,
 };
 
 fn points(text: &str) -> Vec<Point> {
@@ -191,10 +191,101 @@ fn the_losing_move_is_named_unless_its_maker_won() {
     assert_eq!(losing_move(&review, &record, &nodes), None);
 }
 
+fn nodes_saved(study: &Study) -> String {
+    sgf(&study.own_record()).split_once("RU[Freestyle]").unwrap().1.replace('\n', "")
+}
+
+#[test]
+fn any_position_can_be_set_up_with_either_side_to_move() {
+    let ([a1, a2, h8], white) = (points("a1 a2 h8").try_into().unwrap(), Some(Colour::White));
+    let mut study = study_of("");
+    apply(&mut study, [SetStone(a1, white), SetStone(a2, white), Erase(a2)]);
+    apply(&mut study, [SetTurn(Colour::White), play("h8")]);
+    assert_eq!(nodes_saved(&study), "AW[ao]PL[W];W[hh])");
+
+    apply(&mut study, [Erase(h8), SetStone(a1, Some(Colour::Black)), SetStone(h8, white)]);
+    assert_eq!(nodes_saved(&study), "AW[ao]PL[W];W[hh];AB[ao]PL[B])");
+    apply(&mut study, [Jump(0), SetStone(h8, white)]);
+    assert_eq!(nodes_saved(&study), "AW[ao]PL[W](;W[hh];AB[ao]PL[B])(;AW[hh]PL[W]))");
+    assert_eq!(copied(study.record(), study.node()).split_once("AW").unwrap().1, "[ao][hh]PL[W])");
+}
+
+#[test]
+fn signs_are_drawn_replaced_erased_and_turned() {
+    let (mut study, [h8, i9]) = (study_of("h8 i9"), points("h8 i9").try_into().unwrap());
+    let label = |text: &str| Some(Sign::Label(text.into()));
+    apply(&mut study, [SetSign(h8, label("A")), SetSign(i9, label(" 好棋好棋"))]);
+    assert_eq!(Sign::next_letter(study.record(), study.node()), label("B"));
+    apply(&mut study, [SetSign(h8, Some(Sign::Mark(Mark::Square))), Turn(Symmetry::MIRROR)]);
+    assert_eq!(nodes_saved(&study), ";B[hh];W[gg]LB[gg:好棋好]SQ[hh])");
+    apply(&mut study, [Undo, Erase(i9), Erase(h8)]);
+    assert_eq!(nodes_saved(&study), ";B[hh];W[ig])");
+}
+
+#[test]
+fn pasted_moves_go_on_from_here_or_start_over() {
+    let (mut study, size) = (study_of("h8 i9"), Setup::default().size);
+    let paste = |text| Paste(pasted(text, size).unwrap());
+    apply(&mut study, [paste("3. J10 K11"), paste("h8i9a1a2")]);
+    assert_eq!(saved(&study), "h8 i9 (j10 k11) (a1 a2)");
+    assert_eq!(copied(study.record(), study.node()), "h8i9a1a2");
+    study.apply(Undo);
+    assert_eq!(saved(&study), "h8 i9 j10 k11");
+    for text in ["", "Dear Ada", "h8 t20", "h8 h8", "(;;B[hh]C[mine])", "h8i9j10\nh8h9h10"] {
+        assert_eq!(pasted(text, size), None, "{text}");
+    }
+}
+
+#[test]
+fn a_tried_stone_is_not_kept() {
+    let mut study = study_of("h8 i9");
+    let end = study.node();
+    apply(&mut study, points("a1 h8 a2").into_iter().map(Try));
+    assert_eq!((&*shown(&study), study.left_at()), ("h8 i9 a1 a2", Some(end)));
+    apply(&mut study, [Step(-1), Try(Point::new(1, 1)), Turn(Symmetry::MIRROR)]);
+    assert_eq!((&*shown(&study), &*saved(&study)), ("h8 g9 o1 n2", "h8 g9"));
+}
+
+#[test]
+fn later_variations_are_drawn_nearer_to_their_line() {
+    let mut study = study_of("a1 a2 a3 a4");
+    apply(&mut study, [Jump(1), play("b2"), play("b3"), Jump(1), play("c2"), play("a2")]);
+    apply(&mut study, [Jump(0), Step(3), play("d4")]);
+    let proposal = Proposal { from: study.line()[3], line: points("e4") };
+    let mut lanes = vec![vec![".".to_owned(); 5]; 5];
+    for knot in drawn_tree(study.record(), &study.line(), study.node(), Some(&proposal)) {
+        lanes[knot.lane][knot.column] = knot.step.map_or("*".into(), |(_, it)| it.to_string());
+    }
+    assert_eq!(
+        lanes.iter().map(|lane| lane.join(" ")).collect::<Vec<_>>(),
+        ["* a1 a2 a3 a4", ". . . . e4", ". . . . d4", ". . b2 b3 .", ". . c2 a2 ."]
+    );
+}
+
+#[test]
+fn a_large_tree_is_drawn_around_the_player_with_no_knot_on_another() {
+    let (mut random, mut record) = (StdRng::seed_from_u64(0), study_of("").own_record());
+    let mut nodes = vec![Record::ROOT];
+    for _ in 0..5000 {
+        let parent = nodes[nodes.len() - 1 - random.random_range(0..nodes.len().min(12))];
+        nodes.push(record.add(parent, Some((Colour::Black, Move::Pass))));
+    }
+    for &here in nodes.iter().step_by(250) {
+        let knots = drawn_tree(&record, &record.path_to(here), here, None);
+        let places: std::collections::HashSet<_> =
+            knots.iter().map(|k| (k.column, k.lane)).collect();
+        assert!(places.len() == knots.len() && knots.len() <= 240);
+        assert!(knots.iter().any(|knot| knot.node == Some(here)));
+        for knot in &knots[1..] {
+            assert!(places.contains(&(knot.column - 1, knot.parent_lane.unwrap())));
+        }
+    }
+}
+
 fn random_act(random: &mut StdRng, visited: &[NodeId]) -> StudyAct {
     let node = visited[random.random_range(0..visited.len())];
     let [one, two] = [(); 2].map(|()| Point::new(random.random_range(0..6), 0));
-    match random.random_range(0..15) {
+    match random.random_range(0..23) {
         0 => Review { anew: random.random() },
         1 => Go(node),
         2 | 3 => PlayOut(node, vec![one, two]),
@@ -206,13 +297,21 @@ fn random_act(random: &mut StdRng, visited: &[NodeId]) -> StudyAct {
         10 => SetRule(Rule::ALL[random.random_range(0..4)]),
         11 => Undo,
         12 => Redo,
+        13 => Try(one),
+        14 => Paste(vec![Move::Place(one), Move::Place(two)]),
+        15 => SetStone(one, Some(Colour::White)),
+        16 => SetTurn(Colour::Black),
+        17 => SetSign(one, Some(Sign::Mark(Mark::Circle))),
+        18 => SetSign(one, Some(Sign::Label(two.to_string()))),
+        19 => Erase(one),
+        20 => Turn(Symmetry::all()[random.random_range(0..8)]),
         _ => Play(Move::Place(one)),
     }
 }
 
 #[test]
 fn any_run_of_acts_can_be_undone_and_redone() {
-    let state = |study: &Study| (saved(study), study.record().rule());
+    let state = |study: &Study| sgf(&study.own_record());
     for seed in 0..500 {
         let (mut random, mut study) = (StdRng::seed_from_u64(seed), study_of("h8 i9"));
         let (start, mut visited) = (state(&study), study.line());
@@ -223,6 +322,8 @@ fn any_run_of_acts_can_be_undone_and_redone() {
             assert!(study.line().iter().all(|&node| study.record().contains(node)), "seed {seed}");
             visited.push(study.node());
         }
+        let read = wuzi_records::parse(state(&study).as_bytes(), "", None).unwrap();
+        assert_eq!(read[0].warnings, [], "seed {seed}");
         apply(&mut study, vec![Redo; 60]);
         let end = state(&study);
         apply(&mut study, vec![Undo; 60]);
