@@ -8,8 +8,8 @@ use wuzi_protocol::{
 
 use crate::{
     ApiError, ArchiveCommand, Autoplay, BundleError, ComputerCommand, Contents, Destination,
-    EventFileError, ImportReport, LadderCommand, LocalCommand, OnlineCommand, OpenError,
-    Preferences, ServerAddress, TournamentCommand, View, net, tournament,
+    EventFileError, ExplorerCommand, ImportReport, LadderCommand, LocalCommand, OnlineCommand,
+    OpenError, Preferences, ServerAddress, TournamentCommand, View, net, tournament,
 };
 
 /// How a player is run this time. None of it is saved.
@@ -58,6 +58,8 @@ pub enum Command {
     Train(crate::TrainCommand),
     /// For the list of games, and files.
     Archive(ArchiveCommand),
+    /// For what was played from a position.
+    Explorer(ExplorerCommand),
     /// For a ladder.
     Ladder(LadderCommand),
     /// For a tournament.
@@ -109,6 +111,7 @@ commands_from! {
     Computer(ComputerCommand),
     Train(crate::TrainCommand),
     Archive(ArchiveCommand),
+    Explorer(ExplorerCommand),
     Ladder(LadderCommand),
     Tournament(TournamentCommand),
     Set(Setting),

@@ -33,6 +33,7 @@ pub use parts::computer::{
     Answer, Autoplay, ComputerCommand, ComputerPlayer, ComputerView, Outlook, Question,
     REVIEW_NODES, ReviewTask, Reviewing, SOLVE_NODES, SolveTask,
 };
+pub use parts::explorer::{ExploreTask, Explored, ExplorerCommand, Scope};
 pub use parts::ladders::LadderCommand;
 pub use parts::tournaments::{
     EventFileError, TournamentCommand, stored_tournaments, tournament_file,

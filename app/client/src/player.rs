@@ -24,9 +24,9 @@ use crate::{
     net::{Interest, NetEvent, Network, Topic},
     parts::{
         Effect, Effects, NetOrder, archive::Archive, chat::Chat, computer::Computer,
-        doctor::Doctor, games::Games, hall::Hall, hosts::Hosts, ladders::Ladders, live::Live,
-        local::Local, online::Online, problems::Problems, settings::Configuration, tell,
-        tournaments::Tournaments, training::Training,
+        doctor::Doctor, explorer::Explorer, games::Games, hall::Hall, hosts::Hosts,
+        ladders::Ladders, live::Live, local::Local, online::Online, problems::Problems,
+        settings::Configuration, tell, tournaments::Tournaments, training::Training,
     },
     profile::Home,
 };
@@ -56,6 +56,7 @@ pub(crate) struct Player {
     games: Games,
     online: Online,
     archive: Archive,
+    explorer: Explorer,
     local: Local,
     computer: Computer,
     training: Training,
@@ -105,6 +106,7 @@ impl Player {
             games: Games::new(folder, keys.clone(), !options.without_games),
             online: Online::new(folder, home.key(), account, options.role),
             archive: Archive::new(folder, keys),
+            explorer: Explorer::new(folder),
             local: Local::new(folder, local),
             computer: Computer::new(options.autoplay),
             training: Training::new(folder),
@@ -145,6 +147,7 @@ impl Player {
                 event = self.games.next() => shown(self.games.handle(event)),
                 event = self.online.next() => shown(self.online.handle(event, &mut self.node, now())),
                 event = self.archive.next() => shown(self.archive.handle(event)),
+                () = self.explorer.next() => shown(Effects::new()),
                 done = self.tournaments.next() => shown(self.tournaments.handle(done, now())),
                 event = self.ladders.next() => self.ladders.handle(event),
                 () = self.computer.next() => shown(self.computer.tick(now())),
@@ -196,6 +199,7 @@ impl Player {
             are_tournaments_listed: self.tournaments.are_all_listed(),
             online: self.online.view(),
             archive: self.archive.view(),
+            explored: self.explorer.view(),
             local: self.local.on_board().cloned(),
             unfinished: self.local.unfinished().clone(),
             can_undelete_local: self.local.can_undelete(),
@@ -238,6 +242,7 @@ impl Player {
         self.computer.observe(node, &tables, self.local.on_board(), preferences, now);
         let is_off = self.computer.view().is_off;
         self.training.observe(is_off, self.games.finished(), &self.archive.view());
+        self.explorer.observe(self.archive.view(), self.games.finished(), is_off);
         effects.extend(self.inform_feeds(&self.hall.view(hall).peers, &tables, now));
         self.carry_out(effects);
         self.tournaments.refresh_view();
@@ -278,6 +283,10 @@ impl Player {
             }
             Command::Train(command) => self.training.command(command),
             Command::Archive(command) => self.archive.command(command, &self.node, now),
+            Command::Explorer(command) => {
+                self.explorer.command(command);
+                Effects::new()
+            }
             Command::Ladder(command) => {
                 self.ladders.command(command, settings.preferences.language);
                 Effects::new()

@@ -7,8 +7,8 @@ use wuzi_protocol::{CatchingUp, HallChat, HallView, LiveGame, Name, PlayerKey, S
 use wuzi_tournament::TournamentView;
 
 use crate::{
-    ArchiveView, Checkup, ComputerView, Interface, Invitation, LocalGame, OnlineView, Problem,
-    Settings, Summary, Tally,
+    ArchiveView, Checkup, ComputerView, Explored, Interface, Invitation, LocalGame, OnlineView,
+    Problem, Settings, Summary, Tally,
 };
 
 /// A list behind an `Arc` keeps that `Arc` for as long as it does not change.
@@ -34,6 +34,8 @@ pub struct View {
     pub are_tournaments_listed: bool,
     pub online: OnlineView,
     pub archive: ArchiveView,
+    /// The latest position that was looked up. Nothing during a signed game.
+    pub explored: Option<Arc<Explored>>,
     /// The local game on the board, finished or not.
     pub local: Option<LocalGame>,
     /// The local games that can be continued, newest first. The one on the board may be among them.

@@ -6,8 +6,8 @@ use wuzi_protocol::Name;
 
 use crate::{
     commands::{
-        bot, doctor, event, guests, nearby, output::Output, profile, puzzles, review, show, solve,
-        verify, watch,
+        bot, doctor, event, explore, guests, nearby, output::Output, profile, puzzles, review,
+        show, solve, verify, watch,
     },
     diagnostics,
 };
@@ -56,6 +56,8 @@ pub(crate) enum Subcommand {
     Review(review::Options),
     /// Say whether the side to move has a forced win, in the last position of each game
     Solve(solve::Options),
+    /// List what was played from a position in some files, and how it scored
+    Explore(explore::Options),
 }
 
 #[derive(Args)]

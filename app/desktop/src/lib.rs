@@ -32,6 +32,7 @@ pub fn run(report: impl FnOnce(String)) -> ExitCode {
         Some(Subcommand::Convert(options)) => commands::show::convert(&options),
         Some(Subcommand::Review(options)) => commands::review::run(&options),
         Some(Subcommand::Solve(options)) => commands::solve::run(&options),
+        Some(Subcommand::Explore(options)) => commands::explore::run(&options),
         Some(Subcommand::Verify(options)) => commands::verify::run(&options),
     };
     match result {

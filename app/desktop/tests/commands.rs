@@ -361,3 +361,27 @@ fn puzzles_are_listed_and_found_in_a_file() {
     assert_eq!(found[1]["white"], serde_json::json!(["g8", "h8", "i8"]));
     check_fails(wuzi("puzzles --from").arg(folder.path().join("missing.sgf")), "missing.sgf");
 }
+
+#[test]
+fn explore_counts_replies_across_files_orders_and_symmetries() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.txt"), "black h8 h9 j10 a1\nwhite j10 h9 h8 a1\n").unwrap();
+    fs::write(folder.path().join("b.sgf"), "(;RU[Renju]RE[0];B[hh];W[ih];B[jj];W[aa])").unwrap();
+    let explore = |arguments| {
+        let mut command = wuzi(&format!("explore {arguments} --json --in a.txt b.sgf"));
+        command.current_dir(folder.path());
+        command
+    };
+    let rows = |arguments| lines(explore(arguments).output().unwrap());
+    assert_eq!(
+        rows("h8h9j10"),
+        [serde_json::json!({"point": "a1", "games": 3, "black": 1, "white": 1, "draws": 1})]
+    );
+    assert_eq!(rows("h8")[0]["games"], 2);
+    assert_eq!(rows("h8h9j10 --rule caro")[0]["games"], 2);
+    assert_eq!(rows("a1"), [] as [Value; 0]);
+    check_fails(&mut explore("h8h8"), "move 2 (h8) is on an occupied point");
+    check_fails(&mut explore("t20"), "t20 is off the 15x15 board");
+    check_fails(&mut explore("hello"), "is not a line of moves");
+    check_fails(&mut explore("h8 --in lost.sgf"), "lost.sgf");
+}

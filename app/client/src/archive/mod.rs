@@ -8,7 +8,7 @@ use std::{path::PathBuf, sync::Arc};
 pub use files::{Contents, OpenError, read_games};
 pub(crate) use files::{Found, day, note_reason, read_file, read_text};
 use serde::{Deserialize, Serialize};
-pub(crate) use shelf::{Import, Shelf};
+pub(crate) use shelf::{Import, Shelf, import_id};
 use wuzi_protocol::GameId;
 use wuzi_records::Record;
 use wuzi_rules::{Colour, Rule};

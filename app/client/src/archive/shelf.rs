@@ -73,13 +73,18 @@ fn listed(record: &Record, sgf: &str, path: &Path) -> Listed {
     }
 }
 
+/// The id that a game has once it is imported.
+pub(crate) fn import_id(record: &Record) -> u128 {
+    listed(record, &wuzi_records::sgf(record), Path::new("")).id
+}
+
 /// The id that version 0.1.0, which kept no properties, gave an import. Marks make another game of it.
 fn bare_id(record: &Record) -> Option<u128> {
     let is_marked = |node| !record.properties(node).marks(record.size).is_empty();
     (!record.line_from(Record::ROOT).any(is_marked)).then(|| {
         let mut bare = record.clone();
         bare.clear_properties();
-        listed(&bare, &wuzi_records::sgf(&bare), Path::new("")).id
+        import_id(&bare)
     })
 }
 

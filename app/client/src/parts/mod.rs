@@ -10,6 +10,7 @@ pub(crate) mod chat;
 pub(crate) mod computer;
 pub(crate) mod doctor;
 mod effect;
+pub(crate) mod explorer;
 pub(crate) mod games;
 pub(crate) mod hall;
 pub(crate) mod hosts;

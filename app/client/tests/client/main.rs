@@ -1,6 +1,7 @@
 mod archive;
 mod bundle;
 mod computer;
+mod explorer;
 mod feeds;
 mod front;
 mod hall;

@@ -5,6 +5,7 @@ mod bot_account;
 mod connection;
 pub(crate) mod doctor;
 pub(crate) mod event;
+pub(crate) mod explore;
 mod follower;
 pub(crate) mod games;
 pub(crate) mod guests;

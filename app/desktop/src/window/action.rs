@@ -3,8 +3,8 @@
 use std::{path::PathBuf, rc::Rc, sync::Arc};
 
 use wuzi_client::{
-    ArchiveCommand, Command, ComputerCommand, Contents, LadderCommand, LocalCommand, OnlineCommand,
-    Preferences, Setting, TournamentCommand, View,
+    ArchiveCommand, Command, ComputerCommand, Contents, ExplorerCommand, LadderCommand,
+    LocalCommand, OnlineCommand, Preferences, Setting, TournamentCommand, View,
 };
 use wuzi_guests::GuestCommand;
 use wuzi_protocol::{Command as NodeCommand, EventId, GameId, Name, PlayerKey, Terms};
@@ -135,6 +135,7 @@ actions_from! {
     OnlineCommand => Send,
     ArchiveCommand => Send,
     ComputerCommand => Send,
+    ExplorerCommand => Send,
     TournamentCommand => Send,
     LadderCommand => Send,
     wuzi_client::TrainCommand => Send,

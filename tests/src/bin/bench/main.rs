@@ -2,6 +2,7 @@
 
 mod crowd;
 mod drawing;
+mod explorer;
 mod floor;
 mod guests;
 mod hall;
@@ -26,6 +27,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("scrolling", drawing::scrolling),
     ("records", records::reading),
     ("archive", records::archive),
+    ("explorer", explorer::positions),
     ("latency", latency::moves),
     ("resume", hall::resume),
     ("hall", hall::fifty_peers),

@@ -22,7 +22,7 @@ trees = sgf_grammar.parse_sgf_collection(open(sys.argv[1], 'rb').read())
 print(time.perf_counter() - start)";
 
 /// Renju games of 25 to 90 moves, each under names of its own.
-fn write_collection(path: &Path, count: usize) {
+pub fn write_collection(path: &Path, count: usize) {
     let level = Level::default();
     let mut engine = Engine::new(level.options(0));
     let games = std::iter::repeat_with(|| {
