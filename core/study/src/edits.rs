@@ -34,7 +34,7 @@ impl Sign {
     }
 
     /// The same sign, with a label cut to what a point can show. A blank label is no sign.
-    pub(crate) fn fitted(self) -> Option<Self> {
+    pub fn fitted(self) -> Option<Self> {
         let Self::Label(text) = self else { return Some(self) };
         let letters = text.trim().chars().filter(|letter| !letter.is_control());
         let text: String = letters.take(MAX_LABEL_CHARS).collect();

@@ -5,6 +5,7 @@
 #![warn(missing_docs)]
 
 mod act;
+mod attack;
 mod clipboard;
 mod edits;
 mod explorer;
@@ -13,8 +14,10 @@ mod moves;
 mod review;
 mod study;
 mod tree;
+mod turned;
 
 pub use act::StudyAct;
+pub use attack::Attack;
 pub use clipboard::{copied, pasted};
 pub use edits::{MAX_LABEL_CHARS, Sign};
 pub use explorer::{Exploration, GameIndex, Reply, Results, is_library};
@@ -22,3 +25,4 @@ pub use history::MAX_UNDONE_EDITS;
 pub use review::{losing_move, moves_at, opening_moves, query_at, reviewed_nodes};
 pub use study::Study;
 pub use tree::{Knot, Proposal, drawn_tree};
+pub use turned::turned_review;

@@ -90,6 +90,11 @@ impl Study {
         self.played_out.is_some_and(|start| self.record.path_to(node).contains(&start))
     }
 
+    /// The player's own node that the played-out line on the board began at.
+    pub fn played_out_from(&self) -> Option<NodeId> {
+        self.record.parent(self.played_out.filter(|_| self.is_played_out(self.node))?)
+    }
+
     /// Where the player was when a line was last played out.
     pub fn left_at(&self) -> Option<NodeId> {
         self.left_at

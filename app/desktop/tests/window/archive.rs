@@ -39,7 +39,7 @@ fn the_review_of_a_record_with_no_rule_asks_for_one() {
     window.click("Review");
     window.see("Which rule?");
     window.click("Renju");
-    window.see("H8 · Blunder");
+    window.see("Black may not make a double three.");
     window.see_gone("Which rule?");
 }
 

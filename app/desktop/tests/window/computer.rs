@@ -47,7 +47,9 @@ fn a_review_finds_the_missed_win_plays_it_out_and_offers_another_try() {
     window.click("Two at this screen");
     play([&window; 2], "E8 D8 F8 B2 G8 C2 H9 O15 H10 D2 A15 E2 F2 A2");
     window.click("Review");
-    window.see("This move lost the game. It misses a forced win by a four-three. It leaves an open three unanswered. H8 was better.");
+    window.see("11. A15 lost the game");
+    window.see("Black had a forced win: a four-three at H8. It leaves an open three unanswered.");
+    window.see("H8 was better.");
     window.click("Show the win");
     window.click("Last move");
     window.see("Move 15: Black");
@@ -82,7 +84,7 @@ fn no_move_lost_a_drawn_game() {
     play([&window; 2], "H8 A1 I8 A15 J8 O1");
     ["Draw", "Review"].into_iter().for_each(|label| window.click(label));
     window.see("Black's chance after each move");
-    assert!(!window.shows("This move lost the game"));
+    assert!(!window.shows("lost the game"));
 }
 
 #[test]

@@ -163,6 +163,13 @@ impl Window {
         control.mock_single_click(PointerEventButton::Left);
     }
 
+    /// Clicks an item of a list or a tree.
+    #[track_caller]
+    pub fn pick(&self, label: &str) {
+        let find = || ElementHandle::find_by_accessible_label(self.shell.window(), label).next();
+        self.until(label, find).mock_single_click(PointerEventButton::Left);
+    }
+
     /// The second click comes once `text` shows what the first one did.
     #[track_caller]
     pub fn double_click(&self, label: &str, text: &str) {

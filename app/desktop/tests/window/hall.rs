@@ -174,6 +174,11 @@ fn the_engine_is_off_during_ones_own_network_game() {
     let (_desk, (ada, bo)) = (desk(), in_game());
     ["Leave", "Step away", "Analyse", "Engine"].into_iter().for_each(|label| ada.click(label));
     ada.see("The engine is off until your network game is over.");
+    ada.click("Explorer");
+    ada.see("It is off until your network game is over.");
+    ada.click("Solve");
+    ada.see("The engine is off until your network game is over.");
+    ada.click("Engine");
     bo.click("Resign");
     bo.click("Yes, resign");
     ada.see("Chances for Black");

@@ -11,6 +11,7 @@ mod openings;
 mod redraw;
 mod settings;
 mod small;
+mod study;
 mod tournament;
 mod training;
 mod translation;

@@ -43,8 +43,12 @@ fn a_game_is_found_played_and_reviewed_at_800_by_540() {
     ada.find("Rematch");
     check_layout(&ada);
     ada.click("Review");
-    ada.find("Losing move");
+    ada.find("Summary");
     check_layout(&ada);
+    for tool in ["Summary", "Explorer", "Solve", "Notes", "Set up", "Mark"] {
+        ada.click(tool);
+        check_layout(&ada);
+    }
     for (screen, control) in [("Games", "Replay: ada – bo"), ("Online", "Register")] {
         ada.click(screen);
         ada.find(control);

@@ -87,6 +87,10 @@ impl Batch {
         batch.members.shrink_to_fit();
         batch
     }
+
+    fn games(&self) -> impl Iterator<Item = GameRef> {
+        self.members.iter().map(|member| member.game)
+    }
 }
 
 #[derive(Default)]
@@ -154,7 +158,10 @@ impl Library {
             }
             Some(Origin::Opened(games, range)) => {
                 let member = |record| (record, (GameRef::Unsigned(import_id(record)), false));
-                self.opened.push(Batch::of(games[range].iter().map(member)));
+                let batch = Batch::of(games[range].iter().map(member));
+                // A file that is opened again takes no more memory.
+                self.opened.retain(|earlier| !earlier.games().eq(batch.games()));
+                self.opened.push(batch);
             }
             None => {}
         }

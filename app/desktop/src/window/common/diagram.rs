@@ -4,7 +4,7 @@ use slint::SharedString;
 use tr::tr;
 use wuzi_engine::Query;
 use wuzi_rules::{Board, Colour, Ending, Game, Move, Point, Rule, Size, Step, Verdict};
-use wuzi_study::Study;
+use wuzi_study::{MAX_LABEL_CHARS, Study};
 use wuzi_ui::{BoardUi, Intersection, Mark, Stone};
 
 use super::{
@@ -22,8 +22,6 @@ pub(in crate::window) struct Diagram {
     points: Vec<Intersection>,
     pub(in crate::window) to_move: Colour,
     pub(in crate::window) moves: Vec<Move>,
-    /// What follows each of the first moves in the list, such as `??`.
-    pub(in crate::window) move_marks: Vec<&'static str>,
     /// The ends of the row that won.
     row: Option<[Point; 2]>,
     /// How many of the moves are on the board.
@@ -116,7 +114,9 @@ impl Diagram {
         }
         for (point, label) in record.notes(study.node()).into_iter().flat_map(|notes| &notes.labels)
         {
-            diagram.at(*point).text = label.chars().take(3).collect::<String>().into();
+            let text: String = label.chars().take(MAX_LABEL_CHARS).collect();
+            diagram.label(*point, &text);
+            diagram.describe(*point, &text);
         }
         let steps = study.line().into_iter().filter_map(|node| record.step(node));
         Self { moves: steps.map(|(_, action)| action).collect(), ..diagram }
@@ -141,18 +141,6 @@ impl Diagram {
         diagram
     }
 
-    /// Shows a line that has not been played, as faint stones with their numbers.
-    pub(in crate::window) fn foresee(&mut self, first: Colour, line: &[Point]) {
-        for ((number, &point), colour) in (1..).zip(line).zip([first, first.other()].iter().cycle())
-        {
-            let at = self.at(point);
-            (at.stone, at.mark, at.text) =
-                (stone(*colour), Mark::Offered, slint::format!("{number}"));
-            at.spoken =
-                tr!("{}, move {} of the line", words::action(Move::Place(point)), number).into();
-        }
-    }
-
     fn new(board: &Board, to_move: Colour, moves: Vec<Move>) -> Self {
         let intersection = |point| {
             let (colour, name) = (board.get(point), words::action(Move::Place(point)));
@@ -171,15 +159,7 @@ impl Diagram {
             }
         };
         let points = points_from_top(board.size()).map(intersection).collect();
-        Self {
-            size: board.size(),
-            points,
-            to_move,
-            played: moves.len(),
-            moves,
-            move_marks: Vec::new(),
-            row: None,
-        }
+        Self { size: board.size(), points, to_move, played: moves.len(), moves, row: None }
     }
 
     pub(in crate::window) fn suggest(&mut self, point: Point, text: &str) {
@@ -190,6 +170,39 @@ impl Diagram {
         let at = self.at(point);
         (at.mark, at.text) = (Mark::Suggested, text.into());
         at.spoken = tr!("{}, suggested", words::action(Move::Place(point))).into();
+    }
+
+    /// Shows a line that has not been played, as faint stones numbered from `number`.
+    pub(in crate::window) fn foresee(&mut self, first: Colour, line: &[Point], number: usize) {
+        let colours = [first, first.other()].into_iter().cycle();
+        for ((number, colour), &point) in (number..).zip(colours).zip(line) {
+            if self.size.contains(point) && self.at(point).stone == Stone::None {
+                let at = self.at(point);
+                (at.stone, at.mark, at.text) =
+                    (stone(colour), Mark::Offered, slint::format!("{number}"));
+                self.describe(point, &tr!("foreseen as move {}", number));
+            }
+        }
+    }
+
+    pub(in crate::window) fn label(&mut self, point: Point, text: &str) {
+        if self.size.contains(point) {
+            self.at(point).text = text.into();
+        }
+    }
+
+    /// Clears a point of its number and its lines, for a mark of that name.
+    pub(in crate::window) fn make_room(&mut self, point: Point, mark: &str) {
+        if self.at(point).text.chars().all(|letter| letter.is_ascii_digit()) {
+            self.label(point, " ");
+        }
+        self.describe(point, mark);
+    }
+
+    /// Adds to what a screen reader says of a point.
+    pub(in crate::window) fn describe(&mut self, point: Point, more: &str) {
+        let at = self.at(point);
+        at.spoken = tr!("{}, {}", at.spoken, more).into();
     }
 
     /// Shows a stone that waits to be confirmed.
@@ -208,9 +221,7 @@ impl Diagram {
         ui.set_lines(self.size.get().into());
         ui.set_ghost(if can_place { stone(self.to_move) } else { Stone::None });
         ui.set_points(updated(ui.get_points(), self.points));
-        let marks = self.move_marks.into_iter().chain(std::iter::repeat(""));
-        let moves = self.moves.iter().take(MAX_LISTED_MOVES).zip(marks);
-        let moves = moves.map(|(&action, mark)| (words::action(action) + mark).into());
+        let moves = self.moves.iter().take(MAX_LISTED_MOVES).map(|&it| words::action(it).into());
         ui.set_moves(updated(ui.get_moves(), moves));
         ui.set_played(self.played as i32);
         ui.set_caption(caption.into());
@@ -257,7 +268,7 @@ impl Diagram {
         }
     }
 
-    fn index(&self, point: Point) -> usize {
+    pub(in crate::window) fn index(&self, point: Point) -> usize {
         let lines = usize::from(self.size.get());
         (lines - 1 - usize::from(point.row)) * lines + usize::from(point.column)
     }

@@ -2,7 +2,7 @@
 
 use tr::tr;
 use wuzi_client::Opponent;
-use wuzi_engine::{ForcedWin, Grade, Level, Tactic};
+use wuzi_engine::{Grade, Level, Tactic};
 use wuzi_gomocup::EngineFault;
 
 pub(in crate::window) fn opponent(opponent: &Opponent) -> String {
@@ -71,9 +71,4 @@ pub(in crate::window) fn tactic(tactic: Tactic) -> String {
         Tactic::OpenFour => tr!("an open four"),
         Tactic::Five => tr!("a five"),
     }
-}
-
-pub(in crate::window) fn forced_win(win: &ForcedWin) -> String {
-    let finish = tactic(win.decided_by);
-    if win.by_fours { tr!("continuous fours, ending in {}", finish) } else { finish }
 }

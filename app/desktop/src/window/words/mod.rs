@@ -1,5 +1,6 @@
 //! Rules, results and times in the player's language.
 
+mod coach;
 mod engine;
 mod errors;
 mod events;
@@ -10,6 +11,7 @@ mod training;
 use std::time::Duration;
 
 use chrono::{DateTime, Datelike, Local};
+pub(super) use coach::*;
 pub(super) use engine::*;
 pub(super) use errors::*;
 pub(super) use events::*;
@@ -116,14 +118,18 @@ pub(super) fn minutes(seconds: u32) -> String {
     if seconds.is_multiple_of(60) { tr!("{} min", seconds / 60) } else { tr!("{} s", seconds) }
 }
 
-pub(super) fn terms(terms: &Terms) -> String {
-    let clock = match terms.clock {
+pub(super) fn time_control(clock: TimeControl) -> String {
+    match clock {
         TimeControl::None => String::new(),
         TimeControl::Fischer { base_seconds, increment_seconds } => {
             format!("{} + {}", minutes(base_seconds), tr!("{} s", increment_seconds))
         }
         TimeControl::PerMove { seconds } => tr!("{} s a move", seconds),
-    };
+    }
+}
+
+pub(super) fn terms(terms: &Terms) -> String {
+    let clock = time_control(terms.clock);
     dotted([
         rule(terms.setup.rule),
         when(terms.setup.opening != Opening::Free, opening(terms.setup.opening)),

@@ -3,11 +3,11 @@
 use chrono::{Days, NaiveDate};
 use tr::tr;
 use wuzi_client::{Language, Opponent};
-use wuzi_engine::Slip;
+use wuzi_engine::{Slip, Tactic};
 use wuzi_rules::Colour;
 use wuzi_train::{Day, Goal, Origin, Puzzle, Theme, Words};
 
-use super::{colour, dotted, opponent};
+use super::{colour, dotted, opponent, tactic_name};
 
 /// A lesson brings its own translation.
 pub(in crate::window) fn spoken_in(language: Language, words: Words) -> String {
@@ -17,10 +17,10 @@ pub(in crate::window) fn spoken_in(language: Language, words: Words) -> String {
 pub(in crate::window) fn puzzle_theme(theme: Theme) -> String {
     match theme {
         Theme::Five => tr!("Make five"),
-        Theme::OpenFour => tr!("Open four"),
-        Theme::DoubleThree => tr!("Two open threes"),
-        Theme::FourThree => tr!("Four-three"),
-        Theme::DoubleFour => tr!("Two fours"),
+        Theme::OpenFour => tactic_name(Tactic::OpenFour),
+        Theme::DoubleThree => tactic_name(Tactic::DoubleThree),
+        Theme::FourThree => tactic_name(Tactic::FourThree),
+        Theme::DoubleFour => tactic_name(Tactic::DoubleFour),
         Theme::Fours => tr!("Continuous fours"),
         Theme::Threes => tr!("Threes and fours"),
         Theme::Race => tr!("Strike first"),

@@ -7,10 +7,10 @@ use wuzi_rules::{Colour, Move};
 use wuzi_study::Study;
 use wuzi_ui::{EngineLine, StudyUi, Tone};
 
-use super::sitting::Control;
+use super::{scene::Scene, sitting::Control};
 use crate::window::{
     action::Prompt,
-    common::{adapter::Context, diagram::Diagram, models::updated},
+    common::{adapter::Context, models::updated},
     words::{self, dotted},
 };
 
@@ -41,8 +41,8 @@ pub(super) fn fault(cx: &Context, fault: &EngineFault) -> Prompt<Control> {
 }
 
 /// Also marks the best moves on the board.
-pub(super) fn show(cx: &Context, study: &Study, diagram: &mut Diagram) -> Option<Prompt<Control>> {
-    let (ui, answer) = (cx.ui::<StudyUi>(), answer(cx, study));
+pub(super) fn show(cx: &Context, study: &Study, scene: &mut Scene) {
+    let (ui, answer, diagram) = (cx.ui::<StudyUi>(), answer(cx, study), &mut scene.diagram);
     let outlook = match answer {
         _ if cx.view.computer.is_off => tr!("The engine is off until your network game is over."),
         None if query(study).is_none() => {
@@ -63,12 +63,12 @@ pub(super) fn show(cx: &Context, study: &Study, diagram: &mut Diagram) -> Option
         diagram.suggest(line.first, &format!("{:.0}", 100.0 * line.score.chance()))
     });
     if let Some(chance) = lines.first().map(|line| line.score.chance()) {
-        ui.set_chance(if diagram.to_move == Colour::Black { chance } else { 1.0 - chance });
+        scene.chance = Some(if diagram.to_move == Colour::Black { chance } else { 1.0 - chance });
     }
     ui.set_outlook(outlook.into());
     ui.set_lines(updated(ui.get_lines(), lines.iter().map(line_face)));
     ui.set_can_play_on(!cx.view.computer.is_off && study.continuation(study.node()).is_some());
-    Some(fault(cx, answer?.as_ref().err()?))
+    scene.remark = answer.and_then(|answer| answer.as_ref().err()).map(|it| fault(cx, it));
 }
 
 fn line_face(line: &Line) -> EngineLine {

@@ -2,7 +2,7 @@
 
 use tr::tr;
 use wuzi_records::{Record, Score};
-use wuzi_rules::{Colour, Rule, Verdict};
+use wuzi_rules::{Colour, Move, Opening, Rule, Verdict};
 use wuzi_study::StudyAct;
 use wuzi_ui::{Stepped, StudyTab, StudyUi, Tone};
 
@@ -13,16 +13,30 @@ use crate::window::{
     words::{self, dotted, when},
 };
 
-pub(super) fn show_heading(cx: &Context, record: &Record) {
-    let (ui, info) = (cx.ui::<StudyUi>(), &record.info);
-    let name =
-        |name: &String, colour| if name.is_empty() { words::colour(colour) } else { name.clone() };
-    ui.set_black(name(&info.black, Colour::Black).into());
-    ui.set_white(name(&info.white, Colour::White).into());
+/// Black's name and White's, or their colours.
+pub(super) fn players(record: &Record) -> [String; 2] {
+    [(&record.info.black, Colour::Black), (&record.info.white, Colour::White)]
+        .map(|(name, colour)| if name.is_empty() { words::colour(colour) } else { name.clone() })
+}
+
+pub(super) fn show_heading(cx: &Context, record: &Record, played: &[Move]) {
+    let (ui, info, [black, white]) = (cx.ui::<StudyUi>(), &record.info, players(record));
+    ui.set_black(black.into());
+    ui.set_white(white.into());
     let result =
         info.score.map(|score| if let Score::Win(winner) = score { Some(winner) } else { None });
     ui.set_score(words::score(result).into());
-    ui.set_occasion(dotted([info.event.clone(), info.date.clone()]).into());
+    let conditions = record.conditions();
+    let opening = conditions.opening.filter(|&opening| opening != Opening::Free);
+    let occasion = dotted([
+        words::rule(record.rule()),
+        opening.map(words::opening).unwrap_or_default(),
+        words::time_control(conditions.clock),
+        words::named_opening(played, record.size),
+        info.event.clone(),
+        info.date.clone(),
+    ]);
+    ui.set_occasion(occasion.into());
 }
 
 pub(super) fn show(cx: &Context, sitting: &Sitting) -> Option<Prompt<Control>> {
@@ -66,10 +80,10 @@ fn warning(record: &Record) -> Option<Prompt<Control>> {
 
 /// Most Renju records name no rule, and the engine would then overlook forbidden moves.
 pub(super) fn rule_question(sitting: &Sitting) -> Option<Prompt<Control>> {
-    let has_moves =
-        sitting.collection().get(sitting.place())?.children(Record::ROOT).next().is_some();
-    let is_open = has_moves
-        && sitting.tab() != StudyTab::Notes
+    let has_stones =
+        sitting.collection().get(sitting.place())?.final_position().board.stones().next().is_some();
+    let is_open = has_stones
+        && !matches!(sitting.tab(), StudyTab::Notes | StudyTab::Explorer)
         && sitting.study().record().info.rule.is_none();
     let question =
         Prompt::new(Tone::Warning, tr!("Which rule?")).detail(tr!("The record does not say."));

@@ -2,13 +2,14 @@
 
 use std::{sync::Arc, time::Duration};
 
-use wuzi_client::{ArchiveCommand, Computer, ComputerCommand, Contents, LocalCommand, now};
+use wuzi_client::{ArchiveCommand, Computer, Contents, LocalCommand, now};
 use wuzi_protocol::{TableView, Time};
 use wuzi_records::{Info, NodeId, Record};
 use wuzi_rules::{Game, Size};
 use wuzi_study::{Study, StudyAct};
 use wuzi_ui::StudyTab;
 
+use super::solver::Change;
 use crate::window::{action::Screen, common::adapter::Context};
 
 pub(super) const PACES_MS: [u64; 7] = [250, 500, 1000, 2000, 3000, 5000, 10_000];
@@ -23,6 +24,7 @@ pub(super) enum Control {
     /// Plays the computer from that node.
     PlayOn(NodeId),
     RetryEngine,
+    Solver(Change),
 }
 
 impl From<StudyAct> for Control {
@@ -38,6 +40,8 @@ pub(super) struct Sitting {
     place: usize,
     signed: Option<Box<TableView>>,
     tab: StudyTab,
+    /// The tab before that one.
+    under_solver: StudyTab,
     /// A place in [`PACES_MS`].
     pace: usize,
     /// When automatic play makes its next move.
@@ -76,6 +80,7 @@ impl Sitting {
             place,
             signed: None,
             tab: StudyTab::Notes,
+            under_solver: StudyTab::Notes,
             pace: USUAL_PACE,
             plays_at: None,
             number: now().0,
@@ -134,27 +139,28 @@ impl Sitting {
         }
     }
 
-    pub(super) fn work(&mut self, cx: &Context, control: Control) {
-        match control {
-            Control::Act(act) => self.apply(act),
-            Control::RetryEngine => cx.send(ComputerCommand::Retry),
-            Control::PlayOn(node) => {
-                let Some(game) = self.study.continuation(node) else { return };
-                let computer = Computer {
-                    seat: game.seat_to_act().other(),
-                    opponent: cx.preferences.opponent.clone(),
-                };
-                cx.send(LocalCommand::Against(computer, game.setup(), game.moves().to_vec()));
-                cx.send(Screen::Local);
-            }
-        }
+    /// Starts a game against the computer from a node.
+    pub(super) fn play_on(&self, cx: &Context, node: NodeId) {
+        let Some(game) = self.study.continuation(node) else { return };
+        let computer = Computer {
+            seat: game.seat_to_act().other(),
+            opponent: cx.preferences.opponent.clone(),
+        };
+        cx.send(LocalCommand::Against(computer, game.setup(), game.moves().to_vec()));
+        cx.send(Screen::Local);
     }
 
+    /// The solver is laid over a tab, and asking for it again takes it away.
     pub(super) fn switch(&mut self, tab: StudyTab) {
+        let is_solving = self.tab == StudyTab::Solver;
+        let tab = if is_solving && tab == StudyTab::Solver { self.under_solver } else { tab };
+        if let Some(start) = self.study.played_out_from().filter(|_| is_solving) {
+            self.apply(StudyAct::Go(start));
+        }
         if tab == StudyTab::Review {
             self.apply(StudyAct::Review { anew: self.tab == tab });
         }
-        self.tab = tab;
+        self.under_solver = std::mem::replace(&mut self.tab, tab);
     }
 
     pub(super) fn toggle_playing(&mut self) {

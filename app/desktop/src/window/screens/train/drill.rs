@@ -104,7 +104,7 @@ fn diagram(drill: &Drill) -> Diagram {
     {
         diagram.ring(&lesson.exercises[*place].marked());
     }
-    diagram.foresee(first, foreseen);
+    diagram.foresee(first, foreseen, 1);
     if let (Stage::Choosing, Some(Hint::Point(point))) = (attempt.stage(), attempt.hint()) {
         diagram.suggest(*point, "");
     }

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap, fmt::Write};
 use tr::tr;
 use wuzi_engine::{Level, Slip};
 use wuzi_train::{Day, Progress};
-use wuzi_ui::{Bar, Figure, Scale, TrainUi};
+use wuzi_ui::{Bar, Scale, Total, TrainUi};
 
 use crate::window::{
     common::models::updated,
@@ -19,17 +19,17 @@ const WEEKS: u32 = 8;
 const RECENT_DAYS: u32 = 28;
 
 pub(super) fn show(ui: &TrainUi, progress: &Progress, unread: usize, today: Day) {
-    let figures = [
+    let totals = [
         (progress.rating() as usize, tr!("Puzzle rating")),
         (progress.solved().len(), tr!("Puzzles solved")),
         (progress.runs().1 as usize, tr!("Most in a row")),
         (progress.streak(today), tr!("Day streak")),
     ];
-    let figure = |(figure, label): (usize, String)| Figure {
+    let total = |(figure, label): (usize, String)| Total {
         figure: figure.to_string().into(),
         label: label.into(),
     };
-    ui.set_figures(updated(ui.get_figures(), figures.map(figure)));
+    ui.set_totals(updated(ui.get_totals(), totals.map(total)));
     let (curve, scale) = curve(progress.ratings()).unwrap_or_default();
     ui.set_curve(curve.into());
     ui.set_scale(scale);
