@@ -24,7 +24,7 @@ impl Day {
 
 /// When something happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Moment {
+pub struct Timestamp {
     /// Milliseconds since 1970.
     pub at: u64,
     /// The date where the player was.
@@ -68,15 +68,15 @@ pub enum Fact {
 pub struct Note {
     version: u32,
     /// When it was written.
-    pub moment: Moment,
+    pub time: Timestamp,
     /// What it says.
     pub fact: Fact,
 }
 
 impl Note {
     /// In this version's format.
-    pub fn new(moment: Moment, fact: Fact) -> Self {
-        Self { version: VERSION, moment, fact }
+    pub fn new(time: Timestamp, fact: Fact) -> Self {
+        Self { version: VERSION, time, fact }
     }
 
     /// What is added to the file. Starting with the line break keeps it clear of a line that was
@@ -117,7 +117,7 @@ impl Journal {
                 None => journal.unread += 1,
             }
         }
-        journal.notes.sort_by_key(|note| note.moment.at);
+        journal.notes.sort_by_key(|note| note.time.at);
         journal
     }
 }

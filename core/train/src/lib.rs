@@ -19,7 +19,7 @@ mod trainer;
 pub use attempt::{Ask, Attempt, Hint, Outcome, Stage};
 pub use book::{BadBook, Book, Filter};
 pub use check::{Check, Finding, Flaw, Refutation};
-pub use journal::{Day, Fact, Journal, Moment, Note};
+pub use journal::{Day, Fact, Journal, Note, Timestamp};
 pub use lessons::{CHAPTERS, Chapter, Exercise, Lesson, Words};
 pub use miner::Miner;
 pub use mistakes::{Mistake, OwnGame};

@@ -73,17 +73,17 @@ pub struct Progress {
 
 impl Progress {
     /// Takes in the next note.
-    pub fn add(&mut self, Note { moment, fact, .. }: &Note) {
+    pub fn add(&mut self, Note { time, fact, .. }: &Note) {
         match fact {
             &Fact::Tried { puzzle, rating, outcome } => {
                 // Only a first sight says how strong the player is.
                 if let (true, Some(rating)) = (self.tried.insert(puzzle), rating) {
-                    self.rate(rating, outcome, moment.day);
+                    self.rate(rating, outcome, time.day);
                 }
                 if outcome != Outcome::Failed {
                     self.solved.insert(puzzle);
                 }
-                self.schedule(puzzle, outcome, moment.day);
+                self.schedule(puzzle, outcome, time.day);
             }
             Fact::Daily(day) => _ = self.dailies.insert(*day),
             Fact::Lesson(id) => _ = self.lessons.insert(id.clone()),

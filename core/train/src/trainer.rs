@@ -6,8 +6,8 @@ use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use wuzi_rules::{Colour, Point};
 
 use crate::{
-    Attempt, Book, Check, Comeback, Day, Fact, Filter, Finding, Lesson, Moment, Note, Outcome,
-    Progress, Puzzle, PuzzleId, Stage,
+    Attempt, Book, Check, Comeback, Day, Fact, Filter, Finding, Lesson, Note, Outcome, Progress,
+    Puzzle, PuzzleId, Stage, Timestamp,
 };
 
 /// What a player can set out to do.
@@ -117,7 +117,7 @@ impl Trainer {
     }
 
     /// Does what the player asks, if it makes sense now.
-    pub fn act(&mut self, act: TrainAct, now: Moment) -> Vec<Note> {
+    pub fn act(&mut self, act: TrainAct, now: Timestamp) -> Vec<Note> {
         match act {
             TrainAct::Begin(course) => self.begin(course, now.day),
             TrainAct::Next => self.go_on(now.day),
@@ -137,13 +137,13 @@ impl Trainer {
     }
 
     /// See [`Attempt::hear`].
-    pub fn hear(&mut self, check: &Check, finding: Finding, now: Moment) -> Vec<Note> {
+    pub fn hear(&mut self, check: &Check, finding: Finding, now: Timestamp) -> Vec<Note> {
         self.change(|attempt| attempt.hear(check, finding));
         self.note_drill(now)
     }
 
     /// Counts a fact towards progress.
-    pub fn note(&mut self, fact: Fact, now: Moment) -> Note {
+    pub fn note(&mut self, fact: Fact, now: Timestamp) -> Note {
         let note = Note::new(now, fact);
         Arc::make_mut(&mut self.progress).add(&note);
         note
@@ -209,7 +209,7 @@ impl Trainer {
     }
 
     /// A failure is noted at once, so that leaving does not undo it.
-    fn note_drill(&mut self, now: Moment) -> Vec<Note> {
+    fn note_drill(&mut self, now: Timestamp) -> Vec<Note> {
         let Some(drill) = self.drill.clone() else { return Vec::new() };
         let mut notes = Vec::new();
         if let (Some(puzzle), Some(outcome), None) =

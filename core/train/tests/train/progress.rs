@@ -3,8 +3,8 @@ use std::collections::HashSet;
 use wuzi_engine::{Level, Stop};
 use wuzi_rules::{Colour, Rule};
 use wuzi_train::{
-    Course, Day, Drill, Filter, Journal, Lesson, Moment, Note, OwnGame, Progress, Stage, Subject,
-    Theme, TrainAct, Trainer,
+    Course, Day, Drill, Filter, Journal, Lesson, Note, OwnGame, Progress, Stage, Subject, Theme,
+    Timestamp, TrainAct, Trainer,
 };
 
 use crate::{
@@ -17,13 +17,13 @@ const FIVES: Course = Course::Puzzles(Filter { rule: Rule::Freestyle, theme: Som
 /// A trainer with a calendar and a journal.
 struct Pupil {
     trainer: Trainer,
-    now: Moment,
+    now: Timestamp,
     notes: Vec<Note>,
 }
 
 impl Pupil {
     fn new(seed: u64) -> Self {
-        let now = Moment { at: seed << 32, day: Day(100) };
+        let now = Timestamp { at: seed << 32, day: Day(100) };
         Self { trainer: Trainer::new(Progress::default(), seed), now, notes: Vec::new() }
     }
 

@@ -1,7 +1,7 @@
 //! The player's own calendar.
 
 use chrono::{DateTime, Local, NaiveDate};
-use wuzi_train::{Day, Moment};
+use wuzi_train::{Day, Timestamp};
 
 use crate::now;
 
@@ -22,6 +22,6 @@ pub(super) fn day_of(seconds: u64) -> Day {
     instant.map_or_else(today, |instant| day_at(instant.into()).min(today()))
 }
 
-pub(super) fn moment() -> Moment {
-    Moment { at: now().0, day: today() }
+pub(super) fn timestamp() -> Timestamp {
+    Timestamp { at: now().0, day: today() }
 }

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use calendar::moment;
+use calendar::timestamp;
 pub use calendar::today;
 use own_games::Unexamined;
 use tokio::task::{JoinSet, spawn_blocking};
@@ -105,7 +105,7 @@ impl Training {
             TrainCommand::Examine(is_on) => self.wants_examining = is_on,
             TrainCommand::Act(act) => {
                 if let Some(trainer) = self.trainer.as_mut().filter(|_| !self.is_off) {
-                    return report(self.files.append(&trainer.act(act, moment())));
+                    return report(self.files.append(&trainer.act(act, timestamp())));
                 }
             }
         }
@@ -132,11 +132,11 @@ impl Training {
             }
             (Some(Done::Checked(stop, check, finding)), Some(trainer)) if !stop.is_raised() => {
                 self.checking = None;
-                trainer.hear(&check, finding, moment())
+                trainer.hear(&check, finding, timestamp())
             }
             (Some(Done::Examined(stop, fact)), Some(trainer)) if !stop.is_raised() => {
                 self.examining = None;
-                Vec::from_iter(fact.map(|fact| trainer.note(fact, moment())))
+                Vec::from_iter(fact.map(|fact| trainer.note(fact, timestamp())))
             }
             _ => Vec::new(),
         };
