@@ -53,8 +53,9 @@ pub(in crate::window) fn with_points_in_bold(text: &str) -> StyledText {
 /// Such as "a four at K7, then a four-three at L7".
 pub(in crate::window) fn attack(attack: &Attack) -> String {
     let name = |point: Point| action(Move::Place(point));
-    let step = |&(point, made): &(Point, Option<Tactic>)| {
-        tr!("{0} at {1}", made.map_or_else(|| tr!("a quiet threat"), tactic), name(point))
+    let step = |&(point, made): &(Point, Option<Tactic>)| match made {
+        Some(made) => tr!("{0} at {1}", tactic(made), name(point)),
+        None => tr!("a quiet threat at {}", name(point)),
     };
     let lead_up = match &attack.threats[..] {
         [first, rest @ ..] if rest.len() >= THREATS_NAMED => {

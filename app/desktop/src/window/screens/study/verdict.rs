@@ -72,9 +72,13 @@ impl Verdict<'_> {
 
     pub(super) fn show(&self, scene: &mut Scene) {
         let (reviewed, win) = (self.reviewed, self.win());
-        let better = reviewed.better.filter(|_| self.is_fault());
+        let was_lost = reviewed.chances[0] == 0.0;
+        let better = reviewed.better.filter(|_| self.is_fault() || was_lost);
         let hints = [
-            better.map(|point| tr!("{} was better.", words::action(Move::Place(point)))),
+            better.map(|point| words::action(Move::Place(point))).map(|point| match was_lost {
+                true => tr!("The game was lost already, but {} would have held out longer.", point),
+                false => tr!("{} was better.", point),
+            }),
             win.as_ref()
                 .map(|it| tr!("The faint stones show {}'s win.", words::colour(it.query.turn))),
         ];
