@@ -5,6 +5,8 @@ use std::collections::{HashSet, VecDeque};
 use wuzi_records::{NodeId, Record};
 use wuzi_rules::{Colour, Move, Point};
 
+use crate::moves::follow;
+
 /// Of a larger tree, only the part around the player is drawn.
 const MAX_NODES: usize = 240;
 /// How much of the line on screen is always drawn, on either side of the player.
@@ -13,13 +15,23 @@ const MAX_SIBLINGS: usize = 26;
 /// Columns that are kept free after a proposal, for the words beside it.
 const CAPTION_COLUMNS: usize = 3;
 
-/// A line that the record lacks, to be drawn with it.
+/// A line to be drawn with the record, from where it leaves it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Proposal {
     /// The node that it follows.
     pub from: NodeId,
     /// Its stones.
     pub line: Vec<Point>,
+}
+
+impl Proposal {
+    /// What is left of it after the moves that the record has.
+    fn beyond(&self, record: &Record) -> Option<Self> {
+        let moves: Vec<Move> = self.line.iter().copied().map(Move::Place).collect();
+        let (from, new) = follow(record, self.from, &moves);
+        let line = self.line[moves.len() - new.len()..].to_vec();
+        (!line.is_empty()).then_some(Self { from, line })
+    }
 }
 
 /// One drawn node.
@@ -58,6 +70,8 @@ pub fn drawn_tree(
     let drawn = nearest(record, spine, here);
     let number = line[..first].iter().filter(|&&node| record.step(node).is_some()).count();
     let start = Branch { start: Start::Node(spine[0]), column: 0, number, parent_lane: None };
+    let proposal = proposal.and_then(|it| it.beyond(record));
+    let proposal = proposal.as_ref();
     let mut layout = Layout { record, drawn, proposal, knots: Vec::new(), free: Vec::new() };
     // Later forks are laid out first, so that no line crosses another.
     let mut pending = vec![start];

@@ -251,7 +251,7 @@ fn later_variations_are_drawn_nearer_to_their_line() {
     let mut study = study_of("a1 a2 a3 a4");
     apply(&mut study, [Jump(1), play("b2"), play("b3"), Jump(1), play("c2"), play("a2")]);
     apply(&mut study, [Jump(0), Step(3), play("d4")]);
-    let proposal = Proposal { from: study.line()[3], line: points("e4") };
+    let proposal = Proposal { from: study.line()[1], line: points("a2 a3 e4") };
     let mut lanes = vec![vec![".".to_owned(); 5]; 5];
     for knot in drawn_tree(study.record(), &study.line(), study.node(), Some(&proposal)) {
         lanes[knot.lane][knot.column] = knot.step.map_or("*".into(), |(_, it)| it.to_string());

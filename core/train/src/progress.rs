@@ -62,8 +62,8 @@ pub struct Progress {
     ratings: Vec<(Day, i32)>,
     tried: HashSet<PuzzleId>,
     solved: HashSet<PuzzleId>,
-    run: u32,
-    best_run: u32,
+    /// In step with the ratings.
+    outcomes: Vec<Outcome>,
     dailies: BTreeSet<Day>,
     lessons: BTreeSet<String>,
     games: BTreeMap<String, (Day, Vec<Slip>)>,
@@ -118,8 +118,7 @@ impl Progress {
         let deviation = after.deviation.max(LEAST_DEVIATION);
         self.rating = Some(Glicko2Rating { rating: after.rating.max(100.0), deviation, ..after });
         self.ratings.push((day, self.rating()));
-        self.run = if outcome == Outcome::Failed { 0 } else { self.run + 1 };
-        self.best_run = self.best_run.max(self.run);
+        self.outcomes.push(outcome);
     }
 
     fn schedule(&mut self, id: PuzzleId, outcome: Outcome, today: Day) {
@@ -151,6 +150,11 @@ impl Progress {
         &self.ratings
     }
 
+    /// How each of those puzzles went.
+    pub fn outcomes(&self) -> &[Outcome] {
+        &self.outcomes
+    }
+
     /// Whether that puzzle was ever solved or failed.
     pub fn has_tried(&self, id: PuzzleId) -> bool {
         self.tried.contains(&id)
@@ -163,7 +167,8 @@ impl Progress {
 
     /// How many new puzzles were solved since the last failure, and the most there ever were.
     pub fn runs(&self) -> (u32, u32) {
-        (self.run, self.best_run)
+        let runs = self.outcomes.split(|&outcome| outcome == Outcome::Failed);
+        runs.fold((0, 0), |(_, best), run| (run.len() as u32, best.max(run.len() as u32)))
     }
 
     /// Whether that day's puzzle was solved.

@@ -84,16 +84,21 @@ fn a_knot_of_the_tree_goes_to_its_move() {
 
 #[test]
 fn a_review_shows_what_was_overlooked_turns_with_the_board_and_is_summed_up() {
-    let (_desk, window) = (desk(), board_with(&format!("{FOUR_THREE} H8 I8 H7 H6 H11")));
+    let (_desk, window) = (desk(), Window::open("ada"));
+    let start = "RU[Freestyle]AB[eh][fh][gh][hg][hf]AW[dh][gg][fi][jf][kj]PL[W]";
+    open(&window, &format!("(;{start};W[oo];B[hh];W[aa];B[ih])"));
     window.click("Review");
-    window.see("10. O1 lost the game");
+    window.see("1. O1 lost the game");
     window.see("Now Black wins by force: a four-three at H8.");
-    window.see("H8, empty, foreseen as move 11");
+    window.see("H8, empty, foreseen as move 2");
     window.click("Mirror");
-    assert!(window.shows("10. A1 lost the game") && window.shows("G8, empty, foreseen as move 12"));
+    assert!(window.shows("1. A1 lost the game") && window.shows("G8, empty, foreseen as move 3"));
+    window.click("Next error");
+    window.see("It leaves a four unanswered. White was already lost before this move.");
+    window.see("G8 would have held out longer.");
     window.click("Summary");
     window.see("Accuracy of White: ");
-    window.click("10. A1 lost the game");
+    window.click("1. A1 lost the game");
     window.find("Show the win");
     window.see_gone("Accuracy of White: ");
 }

@@ -55,7 +55,10 @@ fn todays_puzzle_starts_a_streak_and_moves_the_rating() {
         window.until("the reply", || is_answered().then_some(()));
     }
     window.see("Your streak: 1 day. It comes back tomorrow.");
-    window.see("Your puzzle rating: 5");
+    window.see("(-");
+    window.click("Analyse this position");
+    window.click("Solve");
+    window.see(&format!("wins in {} moves", puzzle.moves()));
     window.click("Play");
     window.see("1-day streak");
     window.find("Solve today’s puzzle again");

@@ -179,7 +179,7 @@ impl Diagram {
             if self.size.contains(point) && self.at(point).stone == Stone::None {
                 let at = self.at(point);
                 (at.stone, at.mark, at.text) =
-                    (stone(colour), Mark::Offered, slint::format!("{number}"));
+                    (stone(colour), Mark::Foreseen, slint::format!("{number}"));
                 self.describe(point, &tr!("foreseen as move {}", number));
             }
         }

@@ -29,6 +29,22 @@ pub(in crate::window) fn puzzle_theme(theme: Theme) -> String {
     }
 }
 
+/// Its sign, and what it means to a newcomer.
+pub(in crate::window) fn theme_gist(theme: Theme) -> (&'static str, String) {
+    match theme {
+        Theme::Five => ("5", tr!("One stone ends the game")),
+        Theme::OpenFour => ("4", tr!("Four in a row, with both ends free")),
+        Theme::DoubleThree => ("3·3", tr!("Only one of them can be blocked")),
+        Theme::FourThree => ("4·3", tr!("The four is blocked, and the three wins")),
+        Theme::DoubleFour => ("4·4", tr!("One stone, and two ways to make five")),
+        Theme::Fours => ("VCF", tr!("Every reply is forced, to the end")),
+        Theme::Threes => ("VCT", tr!("Keep threatening until it is too much")),
+        Theme::Race => ("!", tr!("You are under threat, but you are faster")),
+        Theme::Trap => ("×", tr!("Make a four that Black may not block")),
+        Theme::Defence => ("?", tr!("See the attack coming, and stop it")),
+    }
+}
+
 pub(in crate::window) fn puzzle_goal(puzzle: &Puzzle) -> String {
     match puzzle.goal {
         Goal::Win => tr!("Win in {n} move" | "Win in {n} moves" % puzzle.moves()),
@@ -38,8 +54,8 @@ pub(in crate::window) fn puzzle_goal(puzzle: &Puzzle) -> String {
 
 pub(in crate::window) fn to_play(side: Colour) -> String {
     match side {
-        Colour::Black => tr!("Black plays first"),
-        Colour::White => tr!("White plays first"),
+        Colour::Black => tr!("Black to play"),
+        Colour::White => tr!("White to play"),
     }
 }
 

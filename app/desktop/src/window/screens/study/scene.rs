@@ -16,6 +16,8 @@ use crate::window::{
 
 /// How far from its point a callout may hang, in rows.
 const CALLOUT_REACH: i8 = 6;
+/// So many fit over three points of the smallest board.
+const SHORT_CALLOUT_CHARS: usize = 10;
 
 pub(super) struct Scene {
     pub(super) diagram: Diagram,
@@ -35,6 +37,7 @@ pub(super) struct Scene {
     board: Board,
     /// Points that a callout must not cover, besides those of the board's stones.
     covered: Vec<Point>,
+    under_callouts: Vec<Point>,
     figures: Vec<Figure>,
     callouts: Vec<Callout>,
 }
@@ -80,6 +83,7 @@ impl Scene {
             proposal: None,
             board: record.position(study.node()).board,
             covered: Vec::new(),
+            under_callouts: Vec::new(),
             figures: Vec::new(),
             callouts: Vec::new(),
         };
@@ -121,26 +125,31 @@ impl Scene {
         }
     }
 
-    /// Hangs a few words in the nearest clear place above or below a point, if there is one.
+    /// Hangs a few words in a clear place above or below a point, if there is one: a near one, with
+    /// few stones on the way and no other callout.
     pub(super) fn call_out(&mut self, point: Point, text: String, tone: Tone) {
-        let span = |rows: i8| {
+        let reach = if text.chars().count() > SHORT_CALLOUT_CHARS { 2 } else { 1 };
+        let is_clear = |at: &Point| self.board.get(*at).is_none() && !self.covered.contains(at);
+        let place = |rows: i8| {
             let middle = point.step((0, -1), rows).filter(|&at| self.board.size().contains(at))?;
-            Some((-1..=1).filter_map(move |by| middle.step((1, 0), by)))
+            let tag = (-reach..=reach).filter_map(|by| middle.step((1, 0), by));
+            let stem = (1..rows.abs()).filter_map(|by| point.step((0, -rows.signum()), by));
+            let crossed = stem.clone().filter(|at| !is_clear(at)).count();
+            let taken: Vec<Point> = tag.clone().chain(stem).collect();
+            let fits = tag.clone().all(|at| is_clear(&at))
+                && taken.iter().all(|at| !self.under_callouts.contains(at));
+            fits.then_some((usize::from(rows.unsigned_abs()) + 2 * crossed, rows, taken))
         };
-        let is_clear = |at: Point| self.board.get(at).is_none() && !self.covered.contains(&at);
-        let mut distances = (1..=CALLOUT_REACH).flat_map(|rows| [rows, -rows]);
-        let Some(rows) = distances.find(|&rows| span(rows).is_some_and(|mut it| it.all(is_clear)))
-        else {
-            return;
-        };
-        let taken: Vec<Point> = span(rows).into_iter().flatten().collect();
-        self.covered.extend(taken);
-        self.add_callout(point, rows, text, tone);
+        let places = (1..=CALLOUT_REACH).flat_map(|rows| [rows, -rows]).filter_map(place);
+        if let Some((_, rows, taken)) = places.min_by_key(|(cost, ..)| *cost) {
+            self.under_callouts.extend(taken);
+            self.add_callout(point, rows, text, tone);
+        }
     }
 
     /// Puts a sign such as `??` on a stone's shoulder.
     pub(super) fn badge(&mut self, point: Point, text: &str, tone: Tone) {
-        self.covered.extend(point.step((0, 1), 1));
+        self.under_callouts.extend(point.step((0, 1), 1));
         self.add_callout(point, 0, text.into(), tone);
     }
 

@@ -56,8 +56,8 @@ impl Verdict<'_> {
         let (tone, badge) = match reviewed.grade {
             _ if reviewed.is_opening => (Tone::Plain, "–"),
             _ if reviewed.foul.is_some() => (Tone::Bad, "×"),
-            Grade::Best => (Tone::Good, "✓"),
-            Grade::Good => (Tone::Plain, "✓"),
+            Grade::Best if !self.was_lost() => (Tone::Good, "✓"),
+            Grade::Best | Grade::Good => (Tone::Plain, "✓"),
             grade => (tone(grade), words::grade_mark(grade)),
         };
         let [from, to] = reviewed.chances.map(words::percent);
@@ -72,11 +72,11 @@ impl Verdict<'_> {
 
     pub(super) fn show(&self, scene: &mut Scene) {
         let (reviewed, win) = (self.reviewed, self.win());
-        let was_lost = reviewed.chances[0] == 0.0;
+        let was_lost = self.was_lost();
         let better = reviewed.better.filter(|_| self.is_fault() || was_lost);
         let hints = [
             better.map(|point| words::action(Move::Place(point))).map(|point| match was_lost {
-                true => tr!("The game was lost already, but {} would have held out longer.", point),
+                true => tr!("{} would have held out longer.", point),
                 false => tr!("{} was better.", point),
             }),
             win.as_ref()
@@ -128,6 +128,11 @@ impl Verdict<'_> {
 
     fn is_fault(&self) -> bool {
         self.reviewed.grade > Grade::Good
+    }
+
+    /// Only a proved loss leaves no chance at all.
+    fn was_lost(&self) -> bool {
+        self.reviewed.chances[0] == 0.0
     }
 
     fn before(&self) -> NodeId {
@@ -184,7 +189,8 @@ impl Verdict<'_> {
             self.wins().map(|win| win.map(|win| words::attack(&Attack::of(&win.query, win.proof))));
         let missed = missed.map(|attack| tr!("{} had a forced win: {}.", side, attack));
         let allowed = allowed.map(|attack| tr!("Now {} wins by force: {}.", opponent, attack));
-        let parts = [trapped, foul, trap, missed, threat, allowed];
+        let lost = self.was_lost().then(|| tr!("{} was already lost before this move.", side));
+        let parts = [trapped, foul, trap, missed, threat, allowed, lost];
         words::sentences(parts.into_iter().flatten())
     }
 }

@@ -4,10 +4,10 @@ use slint::ComponentHandle;
 use tr::tr;
 use wuzi_client::{Language, today};
 use wuzi_rules::{Move, Point, Verdict};
-use wuzi_train::{Ask, Drill, Flaw, Goal, Hint, Progress, Puzzle, Stage, Subject, TrainAct};
+use wuzi_train::{Ask, Drill, Flaw, Goal, Hint, Puzzle, Stage, Subject, TrainAct};
 use wuzi_ui::{BoardUi, DrillTools, DrillUi, MainWindow, Stone};
 
-use super::feedback;
+use super::{feedback, standing};
 use crate::window::{
     action::Prompt,
     common::{
@@ -156,19 +156,6 @@ fn heading(drill: &Drill, language: Language) -> [String; 3] {
     ]
 }
 
-/// The player's rating and run, where the puzzle counts for them.
-fn standing(drill: &Drill, progress: &Progress) -> String {
-    if matches!(drill.subject, Subject::Exercise(..) | Subject::Again(..)) {
-        return String::new();
-    }
-    let rating = match drill.noted {
-        Some((_, [before, after])) if before != after => format!("{after} ({:+})", after - before),
-        _ => progress.rating().to_string(),
-    };
-    let run = progress.runs().0;
-    dotted([tr!("Your puzzle rating: {}", rating), when(run > 1, tr!("{} solved in a row", run))])
-}
-
 impl DrillScreen {
     fn place(&mut self, cx: &Context, index: i32) {
         let Some(attempt) = cx.view.training.drill.as_ref().map(|it| &it.attempt) else { return };
@@ -202,7 +189,7 @@ impl DrillScreen {
         let own = attempt.start().turn;
         ui.set_stone(if has_side { faces::stone(own) } else { Stone::None });
         ui.set_side(when(has_side, tr!("You play {}", words::colour(own))).into());
-        ui.set_standing(standing(drill, progress).into());
+        standing::show(&ui, drill, progress);
         self.feedback = feedback::of(drill, progress, language, today());
         ui.set_feedback(faces::notice(ui.get_feedback(), self.feedback.as_ref()));
         let onward = onward(drill).map(|(name, _)| name);

@@ -1,12 +1,13 @@
 //! What the player is told about their last move in a puzzle or a lesson.
 
 use tr::tr;
-use wuzi_client::Language;
+use wuzi_client::{ArchiveCommand, Language};
 use wuzi_engine::Tactic;
+use wuzi_records::{Info, Record};
 use wuzi_rules::{Colour, Move, Point, Verdict};
 use wuzi_train::{
-    Ask, Attempt, Day, Drill, Flaw, Goal, Hint, Outcome, Progress, Refutation, Stage, Subject,
-    TrainAct,
+    Ask, Attempt, Day, Drill, Flaw, Goal, Hint, Outcome, Progress, Puzzle, Refutation, Stage,
+    Subject, TrainAct,
 };
 use wuzi_ui::Tone;
 
@@ -42,7 +43,23 @@ pub(super) fn of(
         }
         Stage::Solved => solved(drill, progress, language, today),
     };
-    Some(prompt)
+    // The solver is a click away there, so it is offered only once nothing is left to find.
+    let is_over = matches!(attempt.stage(), Stage::Solved | Stage::Revealed(_));
+    Some(match drill.subject.puzzle().filter(|_| is_over) {
+        Some(puzzle) => prompt.answer(
+            tr!("Analyse this position"),
+            ArchiveCommand::OpenText(wuzi_records::sgf(&record(puzzle))),
+        ),
+        None => prompt,
+    })
+}
+
+fn record(puzzle: &Puzzle) -> Record {
+    let mut record = Record::new(puzzle.size, Info { rule: Some(puzzle.rule), ..Info::default() });
+    let notes = record.notes_mut(Record::ROOT);
+    notes.setup = puzzle.start().board.stones().map(|(at, colour)| (at, Some(colour))).collect();
+    notes.to_move = Some(puzzle.to_move);
+    record
 }
 
 fn choosing(attempt: &Attempt) -> Option<Prompt> {

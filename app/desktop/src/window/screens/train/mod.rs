@@ -4,6 +4,7 @@ pub(super) mod daily;
 pub(super) mod drill;
 mod feedback;
 mod progress;
+mod standing;
 mod tiles;
 
 use slint::{ComponentHandle, Model, SharedString};

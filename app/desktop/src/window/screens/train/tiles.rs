@@ -66,15 +66,21 @@ impl Offering {
         let tally = |theme| {
             let ids: Vec<_> = Book::built_in().ids(Filter { rule, theme }).collect();
             let solved = ids.iter().filter(|id| progress.solved().contains(id)).count();
-            (!ids.is_empty()).then(|| tr!("{} of {} solved", solved, ids.len()))
+            (!ids.is_empty()).then_some((solved, ids.len()))
         };
         let themes = Theme::ALL.into_iter().filter_map(|theme| {
-            let tile = tile(format!("{theme:?}"), words::puzzle_theme(theme), tally(Some(theme))?);
+            let ((solved, all), (sign, gist)) = (tally(Some(theme))?, words::theme_gist(theme));
+            let tile = Tile {
+                sign: sign.into(),
+                tally: format!("{solved} / {all}").into(),
+                ..tile(format!("{theme:?}"), words::puzzle_theme(theme), gist)
+            };
             Some((tile, Course::Puzzles(Filter { rule, theme: Some(theme) })))
         });
+        let (solved, all) = tally(None).unwrap_or_default();
         Self {
             lead: tr!("At your level"),
-            detail: tally(None).unwrap_or_default(),
+            detail: tr!("{} of {} solved", solved, all),
             action: tr!("Solve puzzles"),
             next: Some(Course::Puzzles(Filter { rule, theme: None })),
             groups: vec![(tr!("Or choose a theme"), themes.collect())],
