@@ -13,6 +13,8 @@ const PROOF: Limits = Limits::nodes(1_500_000);
 /// For a win that begins with no three or four, which is seldom there and dear to rule out.
 const QUIET_PROOF: Limits = Limits::nodes(200_000);
 const SEARCH: Limits = Limits::nodes(100_000);
+/// Of a longer win that a failed attack lets in, the first move tells a learner more than the rest.
+const LONGEST_LOSS_SHOWN: usize = 5;
 
 /// A question about a position, in which the player is to move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -111,8 +113,13 @@ impl Judge<'_> {
                 solution => matches!(solution, Solution::NoWin),
             };
         let after = position.after(Some(point));
-        if let Some(proof) = self.win(&after) {
-            return loss(&[point], &proof);
+        match self.win(&after) {
+            Some(proof) if proof.moves() > LONGEST_LOSS_SHOWN => {
+                let flaw = Flaw::Parried { is_proved: true };
+                return Finding::Wrong(Refutation { line: vec![point, proof.line[0]], flaw });
+            }
+            Some(proof) => return loss(&[point], &proof),
+            None => {}
         }
         let quietly =
             self.solver.solve_move(position, point, Means::Threats, QUIET_PROOF, self.stop);

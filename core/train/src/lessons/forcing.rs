@@ -101,7 +101,7 @@ pub(super) const CHAPTER: Chapter = Chapter {
         },
         Lesson {
             id: "right-side",
-            title: words("Block on the right side", "挡对方向"),
+            title: words("Block on the right side", "挡在哪一头"),
             exercises: &[
                 Exercise {
                     rule: Rule::Freestyle,

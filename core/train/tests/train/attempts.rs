@@ -74,6 +74,15 @@ fn a_move_that_loses_is_shown_losing_to_the_five() {
 }
 
 #[test]
+fn an_attack_that_lets_a_long_win_in_is_answered_by_its_first_move() {
+    let stones = ["h8 k8 j9 i10 j10", "g7 i7 l7 g9 h10"];
+    let mut attempt = attempt(Rule::Freestyle, stones, Goal::Win, "j8 j7 i8 g8 l8");
+    play(&mut attempt, point("h6"));
+    let Refutation { line, flaw } = refutation(&attempt);
+    assert_eq!((line.len(), *flaw), (2, Flaw::Parried { is_proved: true }));
+}
+
+#[test]
 fn a_four_only_puts_a_defence_off() {
     let mut attempt = attempt(Rule::Freestyle, ["a1 b1 c1", "g8 h8 i8"], Goal::Defend, "j8");
     play(&mut attempt, point("d1"));
