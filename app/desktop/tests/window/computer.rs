@@ -68,7 +68,7 @@ fn a_win_that_was_only_shown_is_not_exported() {
     let (_desk, window) = (desk(), Window::open("ada"));
     window.click("Analyse");
     play([&window; 2], "H8 H9 I8 I9 J8 O1");
-    ["Review", "Next error", "Show the win", "Last move", "Export"]
+    ["Review", "Show the win", "Last move", "Export"]
         .into_iter()
         .for_each(|label| window.click(label));
     let file = window.folder().join("game.txt");

@@ -152,7 +152,7 @@ impl Diagram {
             Intersection {
                 stone: colour.map_or(Stone::None, stone),
                 mark: Mark::None,
-                is_last: moves.last() == Some(&Move::Place(point)),
+                is_last: colour.is_some() && moves.last() == Some(&Move::Place(point)),
                 is_barred: false,
                 text: SharedString::new(),
                 spoken: spoken.into(),

@@ -16,6 +16,8 @@ use crate::window::{
 
 /// How far from its point a callout may hang, in rows.
 const CALLOUT_REACH: i8 = 6;
+/// Beyond these, it would seem to belong to another stone.
+const MOST_STONES_CROSSED: usize = 1;
 /// So many fit over three points of the smallest board.
 const SHORT_CALLOUT_CHARS: usize = 10;
 
@@ -121,13 +123,16 @@ impl Scene {
             self.board.get(*point).is_none() && self.callouts.iter().all(|it| it.index != index)
         };
         if let Some((point, text, tone)) = foul.or(blow).filter(is_free) {
-            self.call_out(point, text, tone);
+            let has_room = self.call_out(point, text, tone);
+            if !has_room && attack.trap.is_some() {
+                self.badge(point, "×", tone);
+            }
         }
     }
 
-    /// Hangs a few words in a clear place above or below a point, if there is one: a near one, with
-    /// few stones on the way and no other callout.
-    pub(super) fn call_out(&mut self, point: Point, text: String, tone: Tone) {
+    /// Hangs a few words in a clear place above or below a point, with few stones on the way and no
+    /// other callout. Says whether there was such a place.
+    pub(super) fn call_out(&mut self, point: Point, text: String, tone: Tone) -> bool {
         let reach = if text.chars().count() > SHORT_CALLOUT_CHARS { 2 } else { 1 };
         let is_clear = |at: &Point| self.board.get(*at).is_none() && !self.covered.contains(at);
         let place = |rows: i8| {
@@ -136,15 +141,16 @@ impl Scene {
             let stem = (1..rows.abs()).filter_map(|by| point.step((0, -rows.signum()), by));
             let crossed = stem.clone().filter(|at| !is_clear(at)).count();
             let taken: Vec<Point> = tag.clone().chain(stem).collect();
-            let fits = tag.clone().all(|at| is_clear(&at))
+            let fits = crossed <= MOST_STONES_CROSSED
+                && tag.clone().all(|at| is_clear(&at))
                 && taken.iter().all(|at| !self.under_callouts.contains(at));
             fits.then_some((usize::from(rows.unsigned_abs()) + 2 * crossed, rows, taken))
         };
         let places = (1..=CALLOUT_REACH).flat_map(|rows| [rows, -rows]).filter_map(place);
-        if let Some((_, rows, taken)) = places.min_by_key(|(cost, ..)| *cost) {
-            self.under_callouts.extend(taken);
-            self.add_callout(point, rows, text, tone);
-        }
+        let Some((_, rows, taken)) = places.min_by_key(|(cost, ..)| *cost) else { return false };
+        self.under_callouts.extend(taken);
+        self.add_callout(point, rows, text, tone);
+        true
     }
 
     /// Puts a sign such as `??` on a stone's shoulder.

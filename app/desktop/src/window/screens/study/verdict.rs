@@ -1,7 +1,7 @@
 //! What a review says of one move, in words and on the board.
 
 use tr::tr;
-use wuzi_engine::{Grade, Proof, Query, Reviewed, Slip};
+use wuzi_engine::{Grade, Proof, Query, Reviewed};
 use wuzi_records::{NodeId, Record};
 use wuzi_rules::Move;
 use wuzi_study::{Attack, Proposal, Study, StudyAct};
@@ -117,7 +117,7 @@ impl Verdict<'_> {
             choices = choices
                 .answer(tr!("Try again"), Control::PlayOn(self.before()))
                 .spoken(tr!("Try again from here"));
-            choices = if self.is_fault() { choices.likely() } else { choices };
+            choices = if self.is_fault() && !was_lost { choices.likely() } else { choices };
         }
         if let Some(Win { proof, from, .. }) = win {
             choices =
@@ -151,13 +151,10 @@ impl Verdict<'_> {
         )
     }
 
-    /// The one that the move is faulted for.
+    /// The one to show. What was let in is often in the game itself, and what was missed never is.
     fn win(&self) -> Option<Win<'_>> {
         let [missed, allowed] = self.wins();
-        match self.reviewed.slip {
-            Some(Slip::MissedFive | Slip::MissedFours | Slip::MissedThreats) => missed.or(allowed),
-            _ => allowed.or(missed),
-        }
+        missed.or(allowed)
     }
 
     fn sentences(&self) -> String {
@@ -189,7 +186,8 @@ impl Verdict<'_> {
             self.wins().map(|win| win.map(|win| words::attack(&Attack::of(&win.query, win.proof))));
         let missed = missed.map(|attack| tr!("{} had a forced win: {}.", side, attack));
         let allowed = allowed.map(|attack| tr!("Now {} wins by force: {}.", opponent, attack));
-        let lost = self.was_lost().then(|| tr!("{} was already lost before this move.", side));
+        let lost = (self.was_lost() && !reviewed.was_trapped)
+            .then(|| tr!("{} was already lost before this move.", side));
         let parts = [trapped, foul, trap, missed, threat, allowed, lost];
         words::sentences(parts.into_iter().flatten())
     }

@@ -104,6 +104,10 @@ fn diagram(drill: &Drill) -> Diagram {
     {
         diagram.ring(&lesson.exercises[*place].marked());
     }
+    // Otherwise the wrong move could not be told from the stones that were there.
+    if let tried @ [_, _, ..] = &stones[attempt.played().len()..] {
+        (1..).zip(tried).for_each(|(number, &at)| diagram.label(at, &format!("{number}")));
+    }
     diagram.foresee(first, foreseen, 1);
     if let (Stage::Choosing, Some(Hint::Point(point))) = (attempt.stage(), attempt.hint()) {
         diagram.suggest(*point, "");
