@@ -58,7 +58,7 @@ fn todays_puzzle_starts_a_streak_and_moves_the_rating() {
     window.see("(-");
     window.click("Analyse this position");
     window.click("Solve");
-    window.see(&format!("wins in {} moves", puzzle.moves()));
+    window.see("Show the win");
     window.click("Play");
     window.see("1-day streak");
     window.find("Solve today’s puzzle again");

@@ -165,7 +165,9 @@ impl Scene {
     }
 
     /// Gives back the diagram, which is shown by another global.
-    pub(super) fn show(self, ui: &StudyUi) -> (Diagram, Meanings) {
+    pub(super) fn show(mut self, ui: &StudyUi) -> (Diagram, Meanings) {
+        // A badge overhangs its neighbours, so it is drawn over their rings.
+        self.callouts.sort_by_key(|callout| callout.rows == 0);
         ui.set_chance(self.chance.unwrap_or(-1.0));
         ui.set_remark(faces::notice(ui.get_remark(), self.remark.as_ref()));
         ui.set_story(self.story);
