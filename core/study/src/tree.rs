@@ -15,6 +15,8 @@ const MAX_SIBLINGS: usize = 26;
 /// Columns that are kept free after a proposal, for the words beside it.
 const CAPTION_COLUMNS: usize = 3;
 
+type Step = (Colour, Move);
+
 /// A line to be drawn with the record, from where it leaves it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Proposal {
@@ -124,7 +126,7 @@ impl<'a> Layout<'a> {
         self.record.children(node).filter(|child| self.drawn.contains(child)).collect()
     }
 
-    fn steps(&self, start: Start) -> Vec<(Option<NodeId>, Option<(Colour, Move)>)> {
+    fn steps(&self, start: Start) -> Vec<(Option<NodeId>, Option<Step>)> {
         match start {
             Start::Node(first) => {
                 std::iter::successors(Some(first), |&node| self.children(node).first().copied())
