@@ -124,7 +124,8 @@ fn simulate(seed: u64) -> usize {
     world.seat(|_| 0);
     let backups = world.laptops.iter().map(|laptop| laptop.disk.clone()).collect();
     let (has_left, may_count, misdated, must_count) = Default::default();
-    let mut day = Day { world, backups, has_left, games_played: 0, may_count, misdated, must_count };
+    let mut day =
+        Day { world, backups, has_left, games_played: 0, may_count, misdated, must_count };
     (0..60).for_each(|_| day.step());
 
     day.world.loss = 0.0;
