@@ -3,7 +3,10 @@ use axum::{
     http::{StatusCode, header::RETRY_AFTER},
     response::{IntoResponse, Response},
 };
-use wuzi_protocol::api::{BadUsername, Failure, MAX_PASSWORD_CHARS, MIN_PASSWORD_CHARS};
+use wuzi_protocol::{
+    Terms,
+    api::{BadUsername, Failure, MAX_PASSWORD_CHARS, MIN_PASSWORD_CHARS},
+};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -16,6 +19,12 @@ pub enum Error {
     BadPassword,
     #[error("That name is taken. Choose another.")]
     NameTaken,
+    #[error("This server takes no new accounts. Ask its operator.")]
+    RegistrationClosed,
+    #[error(
+        "This server needs an invitation that is unused and under 30 days old. Ask its operator."
+    )]
+    BadInvitation,
     #[error("The name or the password is wrong. Check both and try again.")]
     WrongCredentials,
     #[error("You are not logged in, or your login has expired. Log in again.")]
@@ -28,6 +37,20 @@ pub enum Error {
     BadTerms,
     #[error("No other account has that name. Check the spelling of your friend's name.")]
     NoSuchFriend,
+    #[error("No other player has that name. Check its spelling.")]
+    NoSuchPlayer,
+    #[error("That game is over or private. Choose another from the lobby.")]
+    NoSuchGame,
+    #[error("That seek has been taken or withdrawn. Choose another from the lobby.")]
+    SeekGone,
+    #[error("Your friend is waiting for you on other terms: {}. Ask for those.", describe(.0))]
+    OtherTerms(Terms),
+    #[error("That list holds {0} players at most. Take one off it first.")]
+    ListFull(i64),
+    #[error(
+        "This server does not know that question. See /openapi.json for what the socket takes."
+    )]
+    UnknownQuestion,
     #[error("This account is in a match. Finish that first.")]
     InMatch,
     #[error("There is no such ticket or match of yours. Check its number.")]
@@ -42,6 +65,14 @@ pub enum Error {
     Database(#[source] sqlx::Error),
     #[error("Something went wrong on the server. Try again, or tell its operator.")]
     Internal(#[source] anyhow::Error),
+}
+
+fn describe(Terms { setup, clock, takebacks, private, .. }: &Terms) -> String {
+    let (rule, size, opening) = (setup.rule, setup.size.get(), setup.opening);
+    let extras =
+        [(setup.passing, ", passing"), (*takebacks, ", takebacks"), (*private, ", private")];
+    let extras: String = extras.into_iter().filter(|(has, _)| *has).map(|(_, word)| word).collect();
+    format!("{rule}, {size}×{size}, {opening} opening, clock {clock}{extras}")
 }
 
 impl From<sqlx::Error> for Error {
@@ -75,10 +106,9 @@ impl Error {
             _ => {}
         }
     }
-}
 
-impl IntoResponse for Error {
-    fn into_response(self) -> Response {
+    /// Logs it, and gives what the player is told.
+    pub fn report(&self) -> (StatusCode, Failure) {
         self.log();
         let (status, code) = match self {
             Self::BadUsername(_) => (StatusCode::UNPROCESSABLE_ENTITY, "bad_username"),
@@ -90,6 +120,14 @@ impl IntoResponse for Error {
             Self::TooMany { .. } => (StatusCode::TOO_MANY_REQUESTS, "too_many"),
             Self::BadTerms => (StatusCode::UNPROCESSABLE_ENTITY, "bad_terms"),
             Self::NoSuchFriend => (StatusCode::UNPROCESSABLE_ENTITY, "no_such_friend"),
+            Self::RegistrationClosed => (StatusCode::FORBIDDEN, "registration_closed"),
+            Self::BadInvitation => (StatusCode::FORBIDDEN, "bad_invitation"),
+            Self::NoSuchPlayer => (StatusCode::NOT_FOUND, "no_such_player"),
+            Self::NoSuchGame => (StatusCode::NOT_FOUND, "no_such_game"),
+            Self::SeekGone => (StatusCode::CONFLICT, "seek_gone"),
+            Self::OtherTerms(_) => (StatusCode::CONFLICT, "other_terms"),
+            Self::ListFull(_) => (StatusCode::CONFLICT, "list_full"),
+            Self::UnknownQuestion => (StatusCode::BAD_REQUEST, "unknown_question"),
             Self::InMatch => (StatusCode::CONFLICT, "in_match"),
             Self::NotFound => (StatusCode::NOT_FOUND, "not_found"),
             Self::BadLog(_) => (StatusCode::UNPROCESSABLE_ENTITY, "bad_log"),
@@ -98,9 +136,14 @@ impl IntoResponse for Error {
             Self::Database(_) => (StatusCode::SERVICE_UNAVAILABLE, "database"),
             Self::Internal(_) => (StatusCode::INTERNAL_SERVER_ERROR, "internal"),
         };
-        let mut response =
-            (status, Json(Failure { error: code.into(), message: self.to_string() }))
-                .into_response();
+        (status, Failure { error: code.into(), message: self.to_string() })
+    }
+}
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        let (status, failure) = self.report();
+        let mut response = (status, Json(failure)).into_response();
         if let Self::TooMany { seconds } = self {
             response.headers_mut().insert(RETRY_AFTER, seconds.into());
         }

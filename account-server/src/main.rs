@@ -1,23 +1,25 @@
 //! Wuzi's account server. It introduces players and referees; their moves go peer to peer.
 
+mod certificate;
 mod cli;
 mod error;
 mod http;
+mod key;
+mod lobby;
 mod metrics;
+mod operations;
 mod passwords;
 mod relay;
 mod serve;
 mod store;
 mod sweeper;
+mod waits;
 
 use std::{process::ExitCode, time::SystemTime};
 
-use cli::{Cli, Operation};
+use cli::Cli;
 use tracing_subscriber::EnvFilter;
-use wuzi_protocol::{
-    Time,
-    api::{Secret, Username},
-};
+use wuzi_protocol::Time;
 
 /// For dates alone. All else goes by [`store::Store::now`].
 fn wall_clock() -> Time {
@@ -37,33 +39,9 @@ async fn main() -> ExitCode {
         .init();
     let result = match &cli.operation {
         None => serve::run(&cli).await,
-        Some(operation) => operate(&cli, operation).await,
+        Some(operation) => operations::run(&cli, operation).await,
     };
     result
         .inspect_err(|error| eprintln!("wuzi-server: {error:#}"))
         .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
-}
-
-async fn operate(cli: &Cli, operation: &Operation) -> anyhow::Result<()> {
-    let store =
-        store::Store::open(&cli.data, cli.database.as_deref(), store::IfMissing::Refuse).await?;
-    let find = async |name: &Username| {
-        let account = store.account_named(name).await?;
-        account
-            .map(|account| account.id)
-            .ok_or_else(|| anyhow::anyhow!("no account is named {}", name.name()))
-    };
-    match operation {
-        Operation::ResetPassword { username } => {
-            let password = Secret(
-                data_encoding::BASE32_NOPAD.encode(&rand::random::<[u8; 10]>()).to_lowercase(),
-            );
-            let hash = passwords::Passwords::new().hash(&password).await?;
-            store.set_password(find(username).await?, &hash, None).await?;
-            println!("{}", password.0);
-        }
-        Operation::Ban { username } => store.set_banned(find(username).await?, true).await?,
-        Operation::Unban { username } => store.set_banned(find(username).await?, false).await?,
-    }
-    Ok(())
 }

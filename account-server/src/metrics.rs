@@ -16,6 +16,7 @@ pub struct Metrics {
     pub requests: Family<Labels, Counter>,
     pub request_seconds: Histogram,
     pub circuits: Gauge,
+    pub sockets: Gauge,
     pub players_online: Gauge,
     pub tickets_waiting: Gauge,
     pub games_in_progress: Gauge,
@@ -30,6 +31,7 @@ impl Metrics {
             gauge
         };
         let circuits = gauge("relay_circuits", "Relayed links open in this process");
+        let sockets = gauge("sockets", "Apps connected to this process");
         let players_online = gauge("players_online", "Accounts heard from in the last minute");
         let tickets_waiting = gauge("tickets_waiting", "Tickets in the queue");
         let games_in_progress = gauge("games_in_progress", "Matches with no ruling yet");
@@ -46,6 +48,7 @@ impl Metrics {
             requests,
             request_seconds,
             circuits,
+            sockets,
             players_online,
             tickets_waiting,
             games_in_progress,

@@ -1,27 +1,27 @@
 //! Starting up and shutting down.
 
 use std::{
-    fs,
     io::{self, Write},
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
-    path::Path,
     sync::Arc,
     time::Duration,
 };
 
 use anyhow::{Context, ensure};
-use axum_server::{Handle, tls_rustls::RustlsConfig};
+use axum_server::Handle;
 use hyper_util::{
     rt::{TokioExecutor, TokioTimer},
     server::conn::auto,
 };
 use tokio::net::TcpSocket;
 use tokio_util::sync::CancellationToken;
-use wuzi_protocol::Identity;
 
 use crate::{
+    certificate::Certificate,
     cli::Cli,
     http::{self, Server},
+    key::KeyFile,
+    lobby::LobbyPages,
     metrics::Metrics,
     passwords::Passwords,
     relay::{Relay, RelayUsers},
@@ -35,33 +35,41 @@ const HEADER_PATIENCE: Duration = Duration::from_secs(30);
 const BACKLOG: u32 = 4096;
 
 pub async fn run(cli: &Cli) -> anyhow::Result<()> {
-    let store = Store::open(&cli.data, cli.database.as_deref(), IfMissing::Create).await?;
-    let key_file = cli.data.join("server.key");
-    let identity =
-        load_key(&key_file).with_context(|| format!("cannot use {}", key_file.display()))?;
+    // Each app holds a connection open, and many systems start a process with 1,024 files.
+    let _ = rlimit::increase_nofile_limit(u64::MAX);
+    cli.make_data_folder()?;
+    let store = Arc::new(Store::open(cli.database()?, IfMissing::Create).await?);
+    let key_file = KeyFile::in_folder(&cli.data);
+    let identity = key_file.read_or_make()?;
     ensure!(
         store.claim(identity.key()).await?,
         "this database belongs to another key than {}: copy server.key from the first server's data folder",
-        key_file.display()
+        key_file.0.display()
     );
-    let tls = match cli.tls_cert.as_ref().zip(cli.tls_key.as_ref()) {
-        Some((cert, key)) => Some(
-            RustlsConfig::from_pem_file(cert, key)
-                .await
-                .context("cannot use --tls-cert and --tls-key")?,
-        ),
+    store.file_older_matches().await.context("cannot rate the stored games by rule")?;
+    let tls = match cli.tls_cert.clone().zip(cli.tls_key.clone()) {
+        Some(files) => {
+            let certificate = Certificate::load(files.into()).await;
+            let certificate = certificate.context("cannot use --tls-cert and --tls-key")?;
+            let config = certificate.config.clone();
+            tokio::spawn(certificate.follow());
+            Some(config)
+        }
         None => None,
     };
     let listener =
         listen(cli.listen).with_context(|| format!("cannot listen on {}", cli.listen))?;
     let relay_users = RelayUsers::default();
-    let relay = Relay::bind(&identity, cli, listener.local_addr()?.ip(), &relay_users)?;
+    let relay = Relay::bind(&identity, cli, listener.local_addr()?.ip(), &relay_users, &store)?;
     let bound = listener.local_addr()?;
     // SQLite serves one process, which is the same one whatever its options have become.
     let place = serde_json::json!([cli.public_address, bound, cli.relay_port]);
     let server = Arc::new(Server {
         process: if store.is_shared() { place.to_string() } else { String::new() },
         health: Default::default(),
+        lobby: LobbyPages::new(&store),
+        turns: Default::default(),
+        registration: cli.registration,
         store,
         identity,
         relay_users,
@@ -156,15 +164,4 @@ fn announce(cli: &Cli, bound: SocketAddr, is_tls: bool, server: &Server) -> io::
         if is_tls { "https" } else { "http" }
     )?;
     writeln!(out, "They must also be able to reach port {}, by UDP and TCP.", server.relay.port)
-}
-
-/// Makes the key if there is none. Of two processes that do so at once, one wins and both use its.
-fn load_key(path: &Path) -> anyhow::Result<Identity> {
-    if !path.exists() {
-        let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
-        file.write_all(Identity::from_secret(rand::random()).to_file().as_bytes())?;
-        file.as_file().sync_all()?;
-        let _ = file.persist_noclobber(path);
-    }
-    Identity::from_file(&fs::read(path)?).context("it holds no key: restore it from a backup")
 }

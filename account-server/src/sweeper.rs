@@ -5,8 +5,6 @@ use std::{
     time::Duration,
 };
 
-use wuzi_protocol::Time;
-
 use crate::{
     error::{Error, Result},
     http::Server,
@@ -16,6 +14,7 @@ use crate::{
 const SECOND: Duration = Duration::from_secs(1);
 /// A logout or a ban reaches every relay within this long.
 const TIDY_EVERY: Duration = Duration::from_secs(30);
+const SILENT_MATCHES_EVERY: Duration = Duration::from_secs(10);
 /// A database behind a cut cable gives no error, only silence.
 const DATABASE_PATIENCE: Duration = Duration::from_secs(5);
 
@@ -52,13 +51,16 @@ pub async fn run(server: &Server) {
     let store = &server.store;
     tokio::join!(
         store.listen_to_other_processes(),
+        server.lobby.run(store),
         every(SECOND, || beat(server)),
         every(SECOND, || async {
-            let keys = store.relay_keys_since(store.now().before(3 * SECOND)).await?;
-            server.relay_users.admit(keys, store.now());
+            let lately = store.now().before(3 * SECOND);
+            server.relay_users.admit(store.relay_keys_since(lately).await?, store.now());
+            store.notice_logouts(lately.before(DATABASE_PATIENCE)).await?;
             store.expire_tickets().await
         }),
-        every(SECOND, || store.review_matches(&server.identity)),
+        every(SECOND, || store.review_due_matches(&server.identity)),
+        every(SILENT_MATCHES_EVERY, || store.review_silent_matches(&server.identity)),
         every(TIDY_EVERY, || tidy(server)),
     );
 }
@@ -72,10 +74,10 @@ pub async fn beat(server: &Server) -> Result<()> {
 pub async fn tidy(server: &Server) -> Result<()> {
     let began = server.store.now();
     server.store.forget_unwatched();
-    server.relay_users.admit(server.store.relay_keys_since(Time::default()).await?, began);
+    server.relay_users.admit(server.store.all_relay_keys().await?, began);
     server.store.delete_expired().await?;
     server.relay_users.dismiss_unconfirmed(began);
-    Ok(())
+    server.store.retire_processes().await
 }
 
 async fn promptly(work: impl Future<Output = Result<()>>) -> Result<()> {

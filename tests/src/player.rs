@@ -26,8 +26,13 @@ impl Player {
     }
 
     pub async fn register(api: &AccountClient, name: &str) -> Self {
-        api.register(&credentials(name, Self::PASSWORD)).await.unwrap();
+        api.register(&credentials(name, Self::PASSWORD), None).await.unwrap();
         Self::with_token(api, api.log_in(&credentials(name, Self::PASSWORD)).await.unwrap().token)
+    }
+
+    /// The same player, who waits on a socket and not by long polls.
+    pub fn on_socket(&self) -> Self {
+        Self { api: self.api.with_socket(), ..self.clone() }
     }
 
     pub fn request(&self) -> TicketRequest {

@@ -5,9 +5,12 @@ use std::{
     process::Command,
 };
 
+use sha2::{Digest, Sha256};
 use tempfile::TempDir;
+use wuzi_client::AccountClient;
+use wuzi_protocol::api::Secret;
 
-use crate::{Host, Postgres, Process, program};
+use crate::{Host, Player, Postgres, Process, program};
 
 /// All that outlives a server's process.
 pub struct Storage {
@@ -50,6 +53,33 @@ impl Storage {
             || format!("sqlite://{}", self.folder().join("wuzi.db").display()),
             Postgres::url,
         )
+    }
+
+    pub async fn connect(&self) -> sqlx::AnyPool {
+        sqlx::any::install_default_drivers();
+        sqlx::AnyPool::connect(&self.database_url()).await.unwrap()
+    }
+
+    /// Of the seeded account with that number, from 1.
+    pub fn token(number: usize) -> Secret {
+        Secret(format!("token-{number}"))
+    }
+
+    /// Puts accounts straight into the database: hashing many passwords would take minutes.
+    pub async fn seed(&self, api: &AccountClient, accounts: usize) -> Vec<Player> {
+        let rows =
+            |row: &dyn Fn(usize) -> String| (1..=accounts).map(row).collect::<Vec<_>>().join(",");
+        let hash = |id| data_encoding::HEXLOWER.encode(&Sha256::digest(Self::token(id).0));
+        let sql = format!(
+            "INSERT INTO accounts (id, username, folded_name, password_hash, rating, deviation, volatility) VALUES {};
+             INSERT INTO sessions (token_hash, account, address, expires_at) VALUES {}",
+            rows(&|id| format!("({id}, 'p{id}', 'p{id}', '', 1500, 350, 0.06)")),
+            rows(&|id| format!("('{}', {id}, '', {})", hash(id), i64::MAX)),
+        );
+        let pool = self.connect().await;
+        sqlx::raw_sql(sqlx::AssertSqlSafe(sql)).execute(&pool).await.unwrap();
+        pool.close().await;
+        (1..=accounts).map(|id| Player::with_token(api, Self::token(id))).collect()
     }
 
     /// `wuzi-server` on this storage, run by `command`.

@@ -9,7 +9,7 @@ struct Internet {
     public: Host,
     ada: Host,
     bo: Host,
-    _lab: Lab,
+    lab: Lab,
 }
 
 impl Internet {
@@ -17,8 +17,7 @@ impl Internet {
         let mut lab = Lab::default();
         let (public, ada, bo) =
             (lab.host("public"), lab.home("ada", is_symmetric), lab.home("bo", is_symmetric));
-        let mut internet =
-            Self { server: None, storage: Storage::sqlite(), public, ada, bo, _lab: lab };
+        let mut internet = Self { server: None, storage: Storage::sqlite(), public, ada, bo, lab };
         internet.start_server();
         internet
     }
@@ -65,6 +64,19 @@ fn a_game_behind_symmetric_nats_stays_on_the_relay() {
     let [mut ada, mut bo] = internet.bots(300);
     assert!(ada.check_same_result(&mut bo)["ruled_by"].is_string());
     assert_eq!([last_link(&ada), last_link(&bo)], ["relayed"; 2]);
+}
+
+#[test]
+#[ignore = "needs root"]
+fn a_game_is_watched_from_behind_a_nat_that_lets_only_http_out() {
+    let mut internet = Internet::new(true);
+    let cy = internet.lab.home("cy", true);
+    cy.block("meta l4proto udp");
+    cy.block("tcp dport 29481");
+    let arguments = format!("watch bo --json --server {} --user cy --register", internet.address());
+    let mut spectator = Process::spawn(cy.wuzi(&arguments).env("WUZI_PASSWORD", Player::PASSWORD));
+    let [mut ada, mut bo] = internet.bots(400);
+    assert_eq!(ada.check_same_result(&mut bo)["head"], spectator.event("finished")["head"]);
 }
 
 #[test]
@@ -120,12 +132,9 @@ fn two_windows_go_from_registration_to_a_new_rating() {
         screen.fill("Name", &host.name);
         screen.fill("Password", Player::PASSWORD);
         screen.click("Register");
-        screen.click("Find opponent");
-        poll("the ticket", || {
-            (!page("metrics").contains("wuzi_tickets_waiting 0") || windows.len() == 2)
-                .then_some(())
-        });
     }
+    screens[0].click("Find opponent");
+    screens[1].click("Play ada");
     Screen::play([&screens[0], &screens[1]], "h8 a1 i9 o1 j10 a15 k11 o15 l12");
     let leaders = poll("the ruling", || {
         serde_json::from_str::<Vec<Value>>(&page("v1/leaderboard")).unwrap().first().cloned()

@@ -3,7 +3,7 @@
 use std::{thread::sleep, time::Duration};
 
 use serde_json::{Value, json};
-use wuzi_tests::{Host, Lab, Process, Server, Storage, poll, recipe};
+use wuzi_tests::{Host, Lab, Process, Server, Storage, poll, program, recipe};
 
 /// The length of an outage is what is being tested.
 const OUTAGE: Duration = Duration::from_secs(85);
@@ -54,14 +54,11 @@ impl Site {
     fn follow(&self, heading: &str) {
         let (folder, url) =
             (self.storage.folder().display().to_string(), self.storage.database_url());
-        let is_postgres = self.storage.postgres.is_some();
-        let recipe = recipe(heading, "sh").replace("/var/lib/wuzi", &folder);
-        let lines = recipe
-            .lines()
-            .filter(|line| line.starts_with(if is_postgres { "pg_" } else { "sqlite3" }));
-        let script = lines.collect::<Vec<_>>().join("\n");
+        let script = recipe(heading, "sh")
+            .replace("/var/lib/wuzi", &folder)
+            .replace("wuzi-server", &program("wuzi-server").display().to_string());
         assert!(!script.is_empty());
-        self.machines[0].shell(&format!("cd {folder}; WUZI_DATABASE='{url}'\n{script}"));
+        self.machines[0].shell(&format!("cd {folder}; export WUZI_DATABASE='{url}'\n{script}"));
     }
 
     fn restore(&mut self) {
@@ -150,7 +147,7 @@ fn check_restore_in_mid_game(storage: Storage) {
 }
 
 #[test]
-#[ignore = "needs root and sqlite3"]
+#[ignore = "needs root"]
 fn a_restored_sqlite_file_learns_how_its_open_game_ended() {
     check_restore_in_mid_game(Storage::sqlite());
 }
@@ -162,7 +159,7 @@ fn a_restored_postgres_dump_learns_how_its_open_game_ended() {
 }
 
 #[test]
-#[ignore = "needs root and sqlite3"]
+#[ignore = "needs root"]
 fn a_game_goes_on_whose_match_and_accounts_a_restore_has_lost() {
     let mut site = Site::new(Storage::sqlite(), 1);
     site.follow("## Backup");
@@ -173,7 +170,7 @@ fn a_game_goes_on_whose_match_and_accounts_a_restore_has_lost() {
 }
 
 #[test]
-#[ignore = "needs root and sqlite3"]
+#[ignore = "needs root"]
 fn a_lost_game_is_rated_for_both_though_one_registers_again_later() {
     let mut site = Site::new(Storage::sqlite(), 1);
     site.follow("## Backup");

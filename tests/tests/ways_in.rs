@@ -177,6 +177,10 @@ fn the_nginx_recipe_works_even_through_a_company_proxy() {
         through_proxy.check_same_result(&mut Process::spawn(&mut bot(&bo)))["ruled_by"].is_string()
     );
 
+    let metrics = public.command("curl").args(["-s", "127.0.0.1:29480/metrics"]).output().unwrap();
+    let metrics = String::from_utf8(metrics.stdout).unwrap();
+    assert!(metrics.contains(r#"route="/v1/socket",status="101"} 2"#), "{metrics}");
+
     // Only if nginx says who is asking can a guesser be shut out and the owner let in.
     let log_in = |host: &Host, password: &str| {
         let mut curl = host.command("curl");

@@ -1,12 +1,14 @@
 use std::sync::Arc;
 
 use axum::{Json, extract::State, http::StatusCode};
+use wuzi_lobby::Registration;
 use wuzi_protocol::api::{
     Confirmation, Credentials, Failure, PasswordChange, PlayerRating, Secret, Session, Username,
 };
 
 use super::{Server, Shared, extract::Origin};
 use crate::{
+    cli::Admission,
     error::{Error, Result},
     store::{Account, Limit, Login},
 };
@@ -17,20 +19,28 @@ const GUESSES_PER_ADDRESS: i64 = 300;
 const REGISTRATIONS_PER_ADDRESS: i64 = 300;
 
 /// Register
-#[utoipa::path(post, path = "/v1/accounts", request_body = Credentials, responses(
-    (status = 201, body = PlayerRating), (status = 409, body = Failure), (status = 422, body = Failure), (status = 429, body = Failure),
+#[utoipa::path(post, path = "/v1/accounts", request_body = Registration, responses(
+    (status = 201, body = PlayerRating), (status = 403, body = Failure), (status = 409, body = Failure), (status = 422, body = Failure), (status = 429, body = Failure),
 ))]
 pub async fn register(
     State(server): Shared,
     origin: Origin,
-    Json(body): Json<Credentials>,
+    Json(Registration { credentials, invitation }): Json<Registration>,
 ) -> Result<(StatusCode, Json<PlayerRating>)> {
-    let name: Username = body.username.parse()?;
+    let invitation = match server.registration {
+        Admission::Open => None,
+        Admission::Invite => Some(invitation.ok_or(Error::BadInvitation)?),
+        Admission::Closed => return Err(Error::RegistrationClosed),
+    };
+    let name: Username = credentials.username.parse()?;
     if let Some(limit) = origin.limit("register", REGISTRATIONS_PER_ADDRESS) {
         server.store.attempt(&limit).await?;
     }
-    let hash = server.passwords.hash(&body.password).await?;
-    let account = server.store.create_account(&name, &hash).await?;
+    if let Some(code) = &invitation {
+        server.store.check_invitation(code).await?;
+    }
+    let hash = server.passwords.hash(&credentials.password).await?;
+    let account = server.store.create_account(&name, &hash, invitation.as_deref()).await?;
     tracing::info!(account, "registered");
     Ok((StatusCode::CREATED, Json(server.store.standing(account).await?)))
 }

@@ -26,7 +26,7 @@ const MAX_REQUESTS_PER_SECOND: u32 = 200;
 pub struct Pace(Mutex<(u64, HashMap<AccountId, u32>)>);
 
 impl Pace {
-    fn check(&self, account: AccountId) -> Result<()> {
+    pub(super) fn check(&self, account: AccountId) -> Result<()> {
         let (second, counts) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if std::mem::replace(second, wall_clock().0 / 1000) != *second {
             counts.clear();

@@ -7,17 +7,14 @@ use axum::{
 };
 use serde::Deserialize;
 use utoipa::IntoParams;
-use wuzi_protocol::{
-    GameId,
-    api::{Failure, MatchRecord},
-    log::file,
-};
-use wuzi_referee::{Appeal, MatchAnswer};
+use wuzi_lobby::{FollowedMatch, PlayedMatch};
+use wuzi_protocol::{GameId, api::Failure, log::file};
+use wuzi_referee::Appeal;
 
-use super::Shared;
+use super::{Known, Shared};
 use crate::{
     error::{Error, Result},
-    store::{Login, Topic},
+    store::Login,
 };
 
 #[derive(Deserialize, IntoParams)]
@@ -25,13 +22,6 @@ use crate::{
 pub struct Paging {
     /// Only matches with a lower ticket than this.
     before: Option<i64>,
-}
-
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub struct Known {
-    /// Hold the answer for up to ten seconds while the match is at this revision.
-    revision: Option<u64>,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -48,38 +38,27 @@ pub struct Asking {
 
 /// Your settled matches, newest first, fifty at a time
 #[utoipa::path(get, path = "/v1/matches", security(("token" = [])), params(Paging), responses(
-    (status = 200, body = Vec<MatchRecord>), (status = 401, body = Failure),
+    (status = 200, body = Vec<PlayedMatch>), (status = 401, body = Failure),
 ))]
 pub async fn history(
     State(server): Shared,
     login: Login,
     Query(paging): Query<Paging>,
-) -> Result<Json<Vec<MatchRecord>>> {
+) -> Result<Json<Vec<PlayedMatch>>> {
     server.store.history(login.account, paging.before.unwrap_or(i64::MAX)).await.map(Json)
 }
 
 /// Follow your match, which a minute without doing so forfeits once your opponent has asked for the referee
 #[utoipa::path(get, path = "/v1/matches/{game}", security(("token" = [])), params(("game" = String, Path), Known), responses(
-    (status = 200, body = MatchAnswer), (status = 401, body = Failure), (status = 404, body = Failure),
+    (status = 200, body = FollowedMatch), (status = 401, body = Failure), (status = 404, body = Failure),
 ))]
 pub async fn follow(
     State(server): Shared,
     login: Login,
     Path(game): Path<GameId>,
     Query(known): Query<Known>,
-) -> Result<Json<MatchAnswer>> {
-    let (store, changes) = (&server.store, server.store.subscribe(Topic::Match(game)));
-    let read = || async { Ok(store.followed(game, login.account).await?.answer) };
-    store.hear(login.account);
-    let followed = store.followed(game, login.account).await?;
-    let (answer, next_hearing) =
-        match store.poll(game, &followed, known.revision, &server.identity).await {
-            Some(next_hearing) => (read().await?, next_hearing),
-            None => (followed.answer, None),
-        };
-    let longest = next_hearing.map(|at| at.since(store.now()));
-    let is_news = |answer: &MatchAnswer| Some(answer.state.revision) != known.revision;
-    server.hold(changes, answer, longest, read, is_news).await
+) -> Result<Json<FollowedMatch>> {
+    server.polled_by(&login).followed(game, known.revision).await.map(Json)
 }
 
 /// Upload all that you hold of your match, as a .wuzi file
@@ -125,6 +104,7 @@ pub async fn download(
         .store
         .followed(game, login.account)
         .await?
+        .told
         .answer
         .state
         .log

@@ -1,8 +1,12 @@
 //! The routes, one module for each resource.
 
 mod accounts;
+mod description;
 mod extract;
+mod friends;
+mod lobby;
 mod matches;
+mod socket;
 mod status;
 mod tickets;
 
@@ -23,30 +27,33 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
-use tokio::sync::watch;
+use serde::Deserialize;
 use tokio_util::sync::CancellationToken;
-use utoipa::openapi::{
-    Info, OpenApiBuilder,
-    security::{Http, HttpAuthScheme, SecurityScheme},
-};
+use utoipa::openapi::{Info, OpenApiBuilder};
 use utoipa_axum::{router::OpenApiRouter, routes};
 use wuzi_protocol::{Identity, api};
-use wuzi_referee::LONGEST_POLL;
 
 use crate::{
-    error::Result, metrics::Metrics, passwords::Passwords, relay::RelayUsers, store::Store,
+    cli::Admission,
+    lobby::LobbyPages,
+    metrics::Metrics,
+    passwords::Passwords,
+    relay::RelayUsers,
+    store::{Login, Store},
     sweeper::Health,
+    waits::{Asker, Turns},
 };
 
 const MAX_JSON_BYTES: usize = 8 * 1024;
 /// About twice a log of 1,000 entries.
 const MAX_LOG_BYTES: usize = 256 * 1024;
-/// Of random length, or the polls that a restart made simultaneous would stay so.
-const LONG_POLL: std::ops::Range<Duration> = Duration::from_secs(6)..LONGEST_POLL;
 const REQUEST_PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Server {
-    pub store: Store,
+    pub store: Arc<Store>,
+    pub lobby: LobbyPages,
+    pub turns: Turns,
+    pub registration: Admission,
     /// Tells this process from others on the same database, and stays when it restarts.
     pub process: String,
     pub health: Health,
@@ -62,10 +69,17 @@ pub struct Server {
 
 type Shared = State<Arc<Server>>;
 
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Known {
+    /// Hold the answer for up to ten seconds while it has this revision.
+    revision: Option<u64>,
+}
+
 pub fn router(server: Arc<Server>) -> Router {
     let description =
         OpenApiBuilder::new().info(Info::new("Wuzi account server", env!("CARGO_PKG_VERSION")));
-    let (router, mut description) = OpenApiRouter::with_openapi(description.build())
+    let (router, description) = OpenApiRouter::with_openapi(description.build())
         .routes(routes!(matches::upload, matches::download))
         .layer(DefaultBodyLimit::max(MAX_LOG_BYTES))
         .routes(routes!(accounts::register))
@@ -77,15 +91,21 @@ pub fn router(server: Arc<Server>) -> Router {
         .routes(routes!(tickets::follow, tickets::cancel))
         .routes(routes!(matches::history))
         .routes(routes!(matches::follow))
+        .routes(routes!(lobby::lobby))
+        .routes(routes!(lobby::player))
+        .routes(routes!(lobby::watch))
+        .routes(routes!(friends::list))
+        .routes(routes!(friends::add, friends::remove))
+        .routes(routes!(friends::block, friends::unblock))
+        .routes(routes!(friends::decline))
+        .routes(routes!(socket::open))
         .routes(routes!(status::leaderboard))
         .routes(routes!(status::health))
         .routes(routes!(status::metrics))
         .split_for_parts();
-    let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
-    description.components.get_or_insert_default().add_security_scheme("token", bearer);
     router
         .route("/", get(status::page))
-        .route("/openapi.json", get(Json(description)))
+        .route("/openapi.json", get(Json(Arc::new(description::complete(description)))))
         .layer(DefaultBodyLimit::max(MAX_JSON_BYTES))
         .layer(middleware::from_fn_with_state(server.clone(), around))
         .with_state(server)
@@ -99,7 +119,8 @@ async fn around(
     next: Next,
 ) -> Response {
     let (start, route) = (Instant::now(), route.as_ref().map_or("", MatchedPath::as_str));
-    let is_long_poll = request.method() == Method::GET && route.ends_with('}');
+    let may_wait = route.ends_with('}') || ["/v1/lobby", "/v1/friends"].contains(&route);
+    let is_long_poll = request.method() == Method::GET && may_wait;
     let response = tokio::time::timeout(REQUEST_PATIENCE, next.run(request)).await;
     let response = response.unwrap_or_else(|_| StatusCode::REQUEST_TIMEOUT.into_response());
     let status = response.status();
@@ -131,29 +152,7 @@ async fn reshaped(response: Response) -> Response {
 }
 
 impl Server {
-    /// Answers a long poll as soon as `state` or a later reading is news, and otherwise after a
-    /// while, or after `longest`. `changes` must be older than `state`.
-    async fn hold<T, F>(
-        &self,
-        mut changes: watch::Receiver<()>,
-        mut state: T,
-        longest: Option<Duration>,
-        read: impl Fn() -> F,
-        is_news: impl Fn(&T) -> bool,
-    ) -> Result<Json<T>>
-    where
-        F: Future<Output = Result<T>>,
-    {
-        let patience = rand::random_range(LONG_POLL).min(longest.unwrap_or(Duration::MAX));
-        let deadline = tokio::time::Instant::now() + patience;
-        loop {
-            let changed = self
-                .stopping
-                .run_until_cancelled(tokio::time::timeout_at(deadline, changes.changed()));
-            if is_news(&state) || !matches!(changed.await, Some(Ok(Ok(())))) {
-                return Ok(Json(state));
-            }
-            state = read().await?;
-        }
+    fn polled_by(&self, login: &Login) -> Asker<'_> {
+        Asker { server: self, account: login.account, socket: None }
     }
 }

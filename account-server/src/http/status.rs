@@ -2,20 +2,33 @@
 
 use axum::{
     Json,
-    extract::State,
+    extract::{Query, State},
     http::header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE},
     response::{Html, IntoResponse},
 };
 use maud::{DOCTYPE, PreEscaped, html};
+use serde::Deserialize;
 use wuzi_protocol::api::{Failure, PlayerRating};
+use wuzi_rules::Rule;
 
 use super::Shared;
 use crate::error::{Error, Result};
 
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Under {
+    /// By the rating for this rule, in place of the one over all rules.
+    #[param(value_type = Option<String>, pattern = "^(freestyle|standard|renju|caro)$")]
+    rule: Option<Rule>,
+}
+
 /// The fifty best rated players, with provisional ones after all others
-#[utoipa::path(get, path = "/v1/leaderboard", responses((status = 200, body = Vec<PlayerRating>)))]
-pub async fn leaderboard(State(server): Shared) -> Result<Json<Vec<PlayerRating>>> {
-    server.store.leaderboard().await.map(Json)
+#[utoipa::path(get, path = "/v1/leaderboard", params(Under), responses((status = 200, body = Vec<PlayerRating>)))]
+pub async fn leaderboard(
+    State(server): Shared,
+    Query(under): Query<Under>,
+) -> Result<Json<Vec<PlayerRating>>> {
+    server.store.leaderboard(under.rule).await.map(Json)
 }
 
 /// Whether the server can read and write its database
@@ -36,7 +49,8 @@ pub async fn metrics(State(server): Shared) -> Result<impl IntoResponse> {
 }
 
 pub async fn page(State(server): Shared) -> Result<impl IntoResponse> {
-    let (activity, leaders) = (server.store.activity().await?, server.store.leaderboard().await?);
+    let (activity, leaders) =
+        (server.store.activity().await?, server.store.leaderboard(None).await?);
     let both =
         |english: &str, chinese: &str| html! { (english) " " span lang="zh-Hans" { (chinese) } };
     let page = html! {
@@ -48,7 +62,7 @@ pub async fn page(State(server): Shared) -> Result<impl IntoResponse> {
             style { (PreEscaped(include_str!("status.css"))) }
             main {
                 h1 { (both("Wuzi", "五子")) }
-                p { (both("This server is running. Enter its address under Online in the app.", "服务器运行中。请在应用的“在线”页面输入本地址。")) }
+                p { (both("This server is running. Paste this page's whole link under Online in the app.", "服务器运行中。请把本页的完整链接粘贴到应用的“在线”页面。")) }
                 dl {
                     div { dt { (both("Players online", "在线玩家")) } dd { (activity.players_online) } }
                     div { dt { (both("Waiting", "等待匹配")) } dd { (activity.tickets_waiting) } }

@@ -4,12 +4,13 @@ use axum::{
     http::StatusCode,
 };
 use serde::Deserialize;
-use wuzi_protocol::api::{Failure, Relay, RelayRequest, Ticket, TicketRequest, TicketState};
+use wuzi_lobby::{SeekRequest, TicketAnswer};
+use wuzi_protocol::api::{Failure, Relay, RelayRequest, TicketRequest};
 
 use super::Shared;
 use crate::{
     error::{Error, Result},
-    store::{Login, NewTicket, Topic},
+    store::{Login, NewTicket, Opponent},
 };
 
 #[derive(Deserialize, utoipa::IntoParams)]
@@ -36,37 +37,34 @@ pub async fn relay(
     Ok(Json(server.relay.clone()))
 }
 
-/// Join the queue
+/// Seek a game, challenge a player, or accept either
 ///
 /// An account has one ticket. The same request gives the same ticket again, and another replaces it.
-#[utoipa::path(post, path = "/v1/tickets", security(("token" = [])), request_body = TicketRequest, responses(
-    (status = 201, body = Ticket), (status = 200, body = Ticket), (status = 401, body = Failure), (status = 409, body = Failure), (status = 422, body = Failure),
+#[utoipa::path(post, path = "/v1/tickets", security(("token" = [])), request_body = SeekRequest, responses(
+    (status = 201, body = TicketAnswer), (status = 200, body = TicketAnswer), (status = 401, body = Failure), (status = 409, body = Failure), (status = 422, body = Failure),
 ))]
 pub async fn take(
     State(server): Shared,
     login: Login,
-    Json(body): Json<TicketRequest>,
-) -> Result<(StatusCode, Json<Ticket>)> {
-    let TicketRequest { key, terms, rated, friend, bot } = body;
+    Json(body): Json<SeekRequest>,
+) -> Result<(StatusCode, Json<TicketAnswer>)> {
+    let TicketRequest { key, terms, rated, friend, bot } = body.ticket;
     let is_rated = rated.unwrap_or(terms.can_be_rated());
     if !terms.is_valid() || (is_rated && !terms.can_be_rated()) {
         return Err(Error::BadTerms);
     }
-    let friend = match friend {
-        Some(name) => {
-            let found =
-                server.store.account_named(&name.parse().map_err(|_| Error::NoSuchFriend)?).await?;
-            Some(
-                found
-                    .map(|friend| friend.id)
-                    .filter(|&id| id != login.account)
-                    .ok_or(Error::NoSuchFriend)?,
-            )
+    let opponent = match (body.accepts, friend) {
+        (Some(number), _) => Opponent::Seeker(number.cast_signed()),
+        (None, Some(name)) => {
+            let account = server.account_named(&name).await?.filter(|&id| id != login.account);
+            let account = account.ok_or(Error::NoSuchFriend)?;
+            Opponent::Friend { account, on_any_terms: body.any_terms }
         }
-        None => None,
+        (None, None) => Opponent::Anyone,
     };
     server.store.hear(login.account);
-    let wanted = NewTicket { is_bot: bot, key, terms, is_rated, friend };
+    let wanted =
+        NewTicket { key, terms, is_rated, is_bot: bot, is_private: body.private, opponent };
     let (number, is_new) =
         server.store.take_ticket(login.account, &wanted, &server.identity).await?;
     let status = if is_new { StatusCode::CREATED } else { StatusCode::OK };
@@ -75,19 +73,15 @@ pub async fn take(
 
 /// Follow your ticket, which expires within 20 seconds of the last time you do
 #[utoipa::path(get, path = "/v1/tickets/{number}", security(("token" = [])), params(("number" = i64, Path), Waiting), responses(
-    (status = 200, body = Ticket), (status = 401, body = Failure), (status = 404, body = Failure),
+    (status = 200, body = TicketAnswer), (status = 401, body = Failure), (status = 404, body = Failure),
 ))]
 pub async fn follow(
     State(server): Shared,
     login: Login,
     Path(number): Path<i64>,
     Query(query): Query<Waiting>,
-) -> Result<Json<Ticket>> {
-    server.store.hear(login.account);
-    let is_news = |ticket: &Ticket| !query.wait || ticket.state != TicketState::Waiting;
-    let changes = server.store.subscribe(Topic::Ticket(number));
-    let read = || server.store.ticket(login.account, number);
-    server.hold(changes, read().await?, None, read, is_news).await
+) -> Result<Json<TicketAnswer>> {
+    server.polled_by(&login).ticket(number, query.wait).await.map(Json)
 }
 
 /// Leave the queue

@@ -10,7 +10,7 @@ use wuzi_protocol::{
     api::{Relay, Secret, Username},
 };
 
-use super::{Store, Work, stamp};
+use super::{Store, Topic, Work, opponents::OPPONENTS_FOR, stamp};
 use crate::error::{Error, Result};
 
 /// Counted from the last use, to within `RENEW_AFTER`.
@@ -40,9 +40,18 @@ fn token_hash(token: &str) -> String {
 }
 
 impl Store {
-    pub async fn create_account(&self, name: &Username, password_hash: &str) -> Result<AccountId> {
+    /// The invitation is used up only if the account is made.
+    pub async fn create_account(
+        &self,
+        name: &Username,
+        password_hash: &str,
+        invitation: Option<&str>,
+    ) -> Result<AccountId> {
         let (mut work, rating) = (self.begin().await?, Glicko2Rating::new());
         let id = work.count("account", 1).await?;
+        if let Some(code) = invitation {
+            work.use_invitation(code).await?;
+        }
         let inserted = sqlx::query(
             "INSERT INTO accounts (id, username, folded_name, password_hash, rating, deviation, volatility)
              VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (folded_name) DO NOTHING",
@@ -106,6 +115,8 @@ impl Store {
             "UPDATE accounts SET username = '', folded_name = NULL, password_hash = '' WHERE id = $1",
         );
         erase.bind(account).execute(&mut *work.db).await?;
+        let part = sqlx::query("DELETE FROM relations WHERE account = $1 OR other = $1");
+        part.bind(account).execute(&mut *work.db).await?;
         work.end_sessions(account, None).await?;
         work.commit().await
     }
@@ -166,11 +177,25 @@ impl Store {
         Ok(Login { account, username, token_hash })
     }
 
+    pub async fn check_session(&self, login: &Login) -> Result<()> {
+        let find = sqlx::query("SELECT 1 FROM sessions WHERE token_hash = $1");
+        let found = find.bind(&login.token_hash).fetch_optional(&self.pool).await?;
+        found.map(drop).ok_or(Error::NotLoggedIn)
+    }
+
     pub async fn end_session(&self, login: &Login) -> Result<()> {
-        sqlx::query("DELETE FROM sessions WHERE token_hash = $1")
-            .bind(&login.token_hash)
-            .execute(&self.pool)
-            .await?;
+        let mut work = self.begin().await?;
+        work.note_logout(login.account).await?;
+        let delete = sqlx::query("DELETE FROM sessions WHERE token_hash = $1");
+        delete.bind(&login.token_hash).execute(&mut *work.db).await?;
+        work.commit().await
+    }
+
+    /// An operator's command cannot notify a server on SQLite, so its logouts are looked for.
+    pub async fn notice_logouts(&self, since: Time) -> Result<()> {
+        let query = sqlx::query_scalar("SELECT id FROM accounts WHERE logged_out_at >= $1");
+        let accounts: Vec<AccountId> = query.bind(stamp(since)).fetch_all(&self.pool).await?;
+        self.changes.wake(&accounts.into_iter().map(Topic::Sessions).collect::<Vec<_>>());
         Ok(())
     }
 
@@ -194,21 +219,52 @@ impl Store {
         Ok(keys.iter().filter_map(|key| key.parse().ok()).collect())
     }
 
+    /// A few at a time, so that others can read in between.
+    pub async fn all_relay_keys(&self) -> Result<Vec<PlayerKey>> {
+        let (mut keys, mut after) = (Vec::new(), String::new());
+        loop {
+            let mut page: Vec<(String, String)> = sqlx::query_as(
+                "SELECT token_hash, relay_key FROM sessions WHERE token_hash > $1 AND relay_key IS NOT NULL
+                 ORDER BY token_hash LIMIT 500",
+            )
+            .bind(after)
+            .fetch_all(&self.scanner)
+            .await?;
+            keys.extend(page.iter().filter_map(|(_, key)| key.parse::<PlayerKey>().ok()));
+            let Some((last, _)) = page.pop() else { return Ok(keys) };
+            after = last;
+        }
+    }
+
     pub async fn delete_expired(&self) -> Result<()> {
-        for query in [
-            "DELETE FROM sessions WHERE expires_at <= $1",
-            "DELETE FROM attempts WHERE resets_at <= $1",
-            "DELETE FROM attendance WHERE heard_at <= $1
-             AND EXISTS (SELECT 1 FROM matches WHERE matches.game = attendance.game AND reason IS NOT NULL)",
+        let now = self.now();
+        for (query, until) in [
+            ("DELETE FROM sessions WHERE expires_at <= $1", now),
+            ("DELETE FROM attempts WHERE resets_at <= $1", now),
+            ("DELETE FROM invitations WHERE expires_at <= $1", now),
+            ("DELETE FROM opponents WHERE met_at <= $1", now.before(OPPONENTS_FOR)),
+            (
+                "DELETE FROM attendance WHERE heard_at <= $1
+                 AND EXISTS (SELECT 1 FROM matches WHERE matches.game = attendance.game AND reason IS NOT NULL)",
+                now,
+            ),
         ] {
-            sqlx::query(query).bind(stamp(self.now())).execute(&self.pool).await?;
+            sqlx::query(query).bind(stamp(until)).execute(&self.pool).await?;
         }
         Ok(())
     }
 }
 
 impl Work<'_> {
+    async fn note_logout(&mut self, account: AccountId) -> Result<()> {
+        let note = sqlx::query("UPDATE accounts SET logged_out_at = $1 WHERE id = $2");
+        note.bind(stamp(self.store.now())).bind(account).execute(&mut *self.db).await?;
+        self.changed.extend([Topic::Sessions(account), Topic::Player(account)]);
+        Ok(())
+    }
+
     async fn end_sessions(&mut self, account: AccountId, kept: Option<&Login>) -> Result<()> {
+        self.note_logout(account).await?;
         let delete = sqlx::query("DELETE FROM sessions WHERE account = $1 AND token_hash <> $2");
         delete
             .bind(account)

@@ -1,31 +1,31 @@
-//! The server's time, and who has been heard. Writing them together keeps polls free of writes.
+//! The server's time, which each process keeps going by a write every second.
 
 use std::{
-    collections::BTreeSet,
     sync::{Mutex, MutexGuard, PoisonError},
     time::{Duration, Instant},
 };
 
-use sqlx::{AnyPool, AssertSqlSafe};
-use wuzi_protocol::{GameId, PlayerKey, Time};
+use sqlx::AnyPool;
+use wuzi_protocol::{PlayerKey, Time};
 use wuzi_referee::{Beat, Uptime};
-use wuzi_rules::Seat;
 
-use super::{AccountId, Store, stamp, time};
+use super::{Store, Topic, stamp, time};
 use crate::{error::Result, wall_clock};
 
 const ONLINE_FOR: Duration = Duration::from_secs(60);
+/// A process that has been silent for this long is taken to serve nobody.
+pub(super) const RETIRED_AFTER: Duration = Duration::from_secs(10 * 60);
 
 pub(super) struct Pulse {
     started: Instant,
     state: Mutex<State>,
 }
 
+#[derive(Clone, Copy)]
 struct State {
     uptime: Uptime,
-    /// Since the last heartbeat.
-    accounts: BTreeSet<AccountId>,
-    seats: BTreeSet<(GameId, u8)>,
+    /// What `up_since` was at the last heartbeat, if there has been one.
+    was_up_since: Option<Time>,
 }
 
 pub struct Activity {
@@ -40,8 +40,7 @@ impl Pulse {
             sqlx::query_as("SELECT beat_at, wall_at FROM uptime").fetch_one(pool).await?;
         let last = Beat { time: time(beat_at), wall: time(wall_at) };
         let uptime = Uptime::start(last, wall_clock(), Duration::ZERO);
-        let state = State { uptime, accounts: BTreeSet::new(), seats: BTreeSet::new() };
-        Ok(Self { started: Instant::now(), state: state.into() })
+        Ok(Self { started: Instant::now(), state: State { uptime, was_up_since: None }.into() })
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -57,14 +56,6 @@ impl Store {
 
     pub(super) fn up_since(&self) -> Time {
         self.pulse.state().uptime.up_since(self.pulse.started.elapsed())
-    }
-
-    pub fn hear(&self, account: AccountId) {
-        self.pulse.state().accounts.insert(account);
-    }
-
-    pub(super) fn hear_seat(&self, game: GameId, seat: Seat) {
-        self.pulse.state().seats.insert((game, seat as u8));
     }
 
     /// Says whether `key` is this database's: the first to start with it makes it so.
@@ -85,57 +76,60 @@ impl Store {
         .bind(stamp(self.now())).bind(stamp(wall_clock()))
         .fetch_one(&mut *work.db)
         .await?;
-        let (mut uptime, accounts, seats) = {
-            let state = &mut *self.pulse.state();
-            (state.uptime, std::mem::take(&mut state.accounts), std::mem::take(&mut state.seats))
-        };
+        let State { mut uptime, was_up_since } = *self.pulse.state();
         let monotonic = self.pulse.started.elapsed();
         uptime.beaten(time(shared), monotonic);
-        let now = stamp(uptime.now(monotonic));
+        let up_since = uptime.up_since(monotonic);
+        // After a start or an outage, what the database says of this process cannot be built on.
+        let is_back = was_up_since != Some(up_since);
+        if is_back {
+            work.release_holds(process).await?;
+        }
         sqlx::query(
             "INSERT INTO processes (name, beat_at, up_since) VALUES ($1, $2, $3)
              ON CONFLICT (name) DO UPDATE SET beat_at = $2, up_since = $3",
         )
         .bind(process)
-        .bind(now)
-        .bind(stamp(uptime.up_since(monotonic)))
+        .bind(stamp(uptime.now(monotonic)))
+        .bind(stamp(up_since))
         .execute(&mut *work.db)
         .await?;
-
-        // The two databases share no way to bind a list. These are all integers or hexadecimal.
-        if !accounts.is_empty() {
-            let rows: Vec<_> =
-                accounts.iter().map(|account| format!("({account}, {now})")).collect();
-            let upsert = format!(
-                "INSERT INTO presence (account, seen_at) VALUES {} ON CONFLICT (account) DO UPDATE SET seen_at = excluded.seen_at",
-                rows.join(",")
-            );
-            sqlx::query(AssertSqlSafe(upsert)).persistent(false).execute(&mut *work.db).await?;
-        }
-        if !seats.is_empty() {
-            let rows: Vec<_> =
-                seats.iter().map(|(game, seat)| format!("('{game}', {seat}, {now}, $1)")).collect();
-            let upsert = format!(
-                "INSERT INTO attendance (game, seat, heard_at, process) VALUES {}
-                 ON CONFLICT (game, seat) DO UPDATE SET heard_at = excluded.heard_at, process = excluded.process",
-                rows.join(",")
-            );
-            let upsert = sqlx::query(AssertSqlSafe(upsert)).persistent(false);
-            upsert.bind(process).execute(&mut *work.db).await?;
-        }
+        let batch = self.presence.take_batch(is_back);
+        work.write_presence(&batch, process).await?;
+        work.changed.push(Topic::Heartbeat);
         work.commit().await?;
-        self.pulse.state().uptime = uptime;
+        batch.stored();
+        *self.pulse.state() = State { uptime, was_up_since: Some(up_since) };
+        if is_back {
+            self.changes.wake_all();
+        }
         Ok(())
+    }
+
+    /// Ends the holds of processes that are gone for good.
+    pub async fn retire_processes(&self) -> Result<()> {
+        const RETIRED: &str = "SELECT name FROM processes WHERE beat_at < $1
+            AND EXISTS (SELECT 1 FROM holds WHERE process = name)";
+        let mut work = self.begin().await?;
+        // Heartbeats take this lock too.
+        sqlx::query("UPDATE uptime SET beat_at = beat_at").execute(&mut *work.db).await?;
+        let retired = sqlx::query_scalar(RETIRED).bind(stamp(self.now().before(RETIRED_AFTER)));
+        let retired: Vec<String> = retired.fetch_all(&mut *work.db).await?;
+        for process in retired {
+            work.release_holds(&process).await?;
+        }
+        work.commit().await
     }
 
     pub async fn activity(&self) -> Result<Activity> {
         let (players_online, tickets_waiting, games_in_progress) = sqlx::query_as(
-            "SELECT (SELECT COUNT(*) FROM presence WHERE seen_at > $1),
+            "SELECT (SELECT COUNT(*) FROM (SELECT account FROM presence WHERE seen_at > $1
+                     UNION SELECT account FROM held WHERE beat_at > $1) AS heard),
                     (SELECT COUNT(*) FROM tickets WHERE state = 'waiting'),
                     (SELECT COUNT(*) FROM matches WHERE reason IS NULL AND dormant = 0)",
         )
         .bind(stamp(self.now().before(ONLINE_FOR)))
-        .fetch_one(&self.pool)
+        .fetch_one(&self.scanner)
         .await?;
         Ok(Activity { players_online, tickets_waiting, games_in_progress })
     }

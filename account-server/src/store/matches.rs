@@ -1,7 +1,6 @@
 //! Matches in progress: each is loaded, given to the referee for one step, and stored.
 
-use std::time::Duration;
-
+use wuzi_lobby::FollowedMatch;
 use wuzi_protocol::{
     GameId, Identity, Signed, Time,
     api::{Blob, MatchState},
@@ -13,26 +12,29 @@ use wuzi_referee::{
 };
 use wuzi_rules::Seat;
 
-use super::{AccountId, Store, Topic, Work, from_word, stamp, time};
+use super::{AccountId, Store, Topic, Work, from_word, heartbeat::RETIRED_AFTER, stamp, time};
 use crate::error::{Error, Result};
-
-/// A process that has been silent for this long is taken to serve no new match.
-const RETIRED_AFTER: Duration = Duration::from_secs(10 * 60);
 
 /// A match that is locked for this transaction.
 pub(super) struct Open {
     pub(super) referee: Referee,
     pub(super) accounts: [AccountId; 2],
     attendance: Attendance,
-    stored_revision: u64,
+    /// The revision, and whether the referee was listening.
+    stored: (u64, bool),
 }
 
 /// A match as one of its players finds it.
 pub struct Followed {
-    pub answer: MatchAnswer,
-    seat: Seat,
+    pub told: FollowedMatch,
+    pub seat: Seat,
+    /// The referee needs to hear each request for itself.
+    pub is_listening: bool,
     is_worth_hearing: bool,
 }
+
+/// Its account, its last request and the process that took that, and until when it was held.
+type SeatRow = (AccountId, Option<i64>, Option<String>, Option<i64>);
 
 fn seat_numbered(number: i64) -> Seat {
     if number == 0 { Seat::First } else { Seat::Second }
@@ -58,10 +60,12 @@ impl Store {
             ticket: i64,
             requeued: i64,
             heard_at: Option<i64>,
+            held_at: Option<i64>,
             relay: Option<String>,
         }
         let row: Option<Row> = sqlx::query_as(
-            "SELECT revision, log, notes, supervised, listening, reason, own.seat, own.ticket, own.requeued, heard_at, relay
+            "SELECT revision, log, notes, supervised, listening, reason, own.seat, own.ticket, own.requeued, heard_at, relay,
+             (SELECT MAX(beat_at) FROM held WHERE held.account = own.account AND subject = own.game) AS held_at
              FROM seats own JOIN matches ON matches.game = own.game
              JOIN seats other ON other.game = own.game AND other.seat <> own.seat
              LEFT JOIN attendance ON attendance.game = own.game AND attendance.seat = own.seat
@@ -75,18 +79,22 @@ impl Store {
         let row = row.ok_or(Error::NotFound)?;
         let (seat, is_open, now) = (seat_numbered(row.seat), row.reason.is_none(), self.now());
         let notes: Notes = serde_json::from_str(&row.notes).map_err(Error::internal)?;
+        let played = if is_open { None } else { self.record(account, game).await? };
+        let rule_rating = played.as_ref().and_then(|played| played.rule_rating);
         let state = MatchState {
             revision: row.revision as u64,
             log: row.log.map(Blob),
             wants_log: row.supervised != 0,
             opponent_relay: row.relay.and_then(|json| serde_json::from_str(&json).ok()),
-            result: if is_open { None } else { self.record(account, game).await? },
+            result: played.map(|played| played.record),
             requeued: (row.requeued != 0).then_some(row.ticket as u64),
         };
-        let heard_at = row.heard_at.map_or(Time::default(), time);
+        let heard_at = row.heard_at.max(row.held_at).map_or(Time::default(), time);
+        let witness = Some(notes.witness(seat, self.up_since(), now));
         Ok(Followed {
-            answer: MatchAnswer { state, witness: Some(notes.witness(seat, self.up_since(), now)) },
+            told: FollowedMatch { answer: MatchAnswer { state, witness }, rule_rating },
             seat,
+            is_listening: row.listening != 0,
             is_worth_hearing: is_open && is_worth_hearing(row.listening != 0, heard_at, now),
         })
     }
@@ -111,7 +119,7 @@ impl Store {
         // A database that takes no writes can still answer, and then nobody's time is counted.
         let heard =
             if followed.is_worth_hearing { hear.await.inspect_err(Error::log).ok() } else { None };
-        if followed.answer.state.result.is_none() {
+        if followed.told.answer.state.result.is_none() {
             self.hear_seat(game, followed.seat);
         }
         heard
@@ -129,21 +137,35 @@ impl Store {
         let mut open = work.open_match(log.id()).await?;
         let verdict = open.referee.upload(seat, log, appeal, open.attendance);
         work.store_match(open, verdict, server).await?;
+        work.note_opponents(log).await?;
         work.commit().await?;
         self.hear_seat(log.id(), seat);
         Ok(())
     }
 
     /// Consults the referee on every match in which time has run out on something.
-    pub async fn review_matches(&self, server: &Identity) -> Result<()> {
-        let due: Vec<String> = sqlx::query_scalar(
-            "SELECT game FROM matches WHERE review_at <= $1
-             UNION SELECT game FROM matches WHERE reason IS NULL AND dormant = 0 AND review_at IS NULL
-             AND NOT EXISTS (SELECT 1 FROM attendance WHERE attendance.game = matches.game AND heard_at > $2)",
-        )
-        .bind(stamp(self.now())).bind(stamp(self.now().before(DORMANT_AFTER)))
-        .fetch_all(&self.pool)
-        .await?;
+    pub async fn review_due_matches(&self, server: &Identity) -> Result<()> {
+        let due = sqlx::query_scalar("SELECT game FROM matches WHERE review_at <= $1");
+        self.review(due.bind(stamp(self.now())).fetch_all(&self.pool).await?, server).await
+    }
+
+    /// The same for those of which nothing has been heard. This looks at every open match.
+    pub async fn review_silent_matches(&self, server: &Identity) -> Result<()> {
+        let since = self.now().before(DORMANT_AFTER);
+        // After an outage, everyone has yet to come back.
+        if since <= self.up_since() {
+            return Ok(());
+        }
+        let silent = sqlx::query_scalar(
+            "SELECT game FROM matches WHERE reason IS NULL AND dormant = 0 AND review_at IS NULL
+             AND NOT EXISTS (SELECT 1 FROM seats JOIN held ON held.account = seats.account AND subject = seats.game
+                 WHERE seats.game = matches.game AND beat_at > $1)
+             AND NOT EXISTS (SELECT 1 FROM attendance WHERE attendance.game = matches.game AND heard_at > $1)",
+        );
+        self.review(silent.bind(stamp(since)).fetch_all(&self.scanner).await?, server).await
+    }
+
+    async fn review(&self, due: Vec<String>, server: &Identity) -> Result<()> {
         for game in due {
             let review = async {
                 let mut work = self.begin().await?;
@@ -166,14 +188,15 @@ impl Work<'_> {
         pairing: &Signed<Pairing>,
         accounts: [AccountId; 2],
         paired_at: Time,
+        is_private: bool,
         begin: fn(Log, Time) -> Referee,
     ) -> Result<GameId> {
         let log = Log::new(Header::from(pairing.clone())).map_err(Error::internal)?;
         let (game, now, tickets) = (log.id(), self.store.now(), pairing.body.tickets);
         let referee = begin(log, now);
         sqlx::query(
-            "INSERT INTO matches (game, pairing, notes, revision, listening, review_at, paired_at)
-             VALUES ($1, $2, $3, $4, 1, $5, $6) ON CONFLICT (game) DO NOTHING",
+            "INSERT INTO matches (game, pairing, notes, revision, listening, review_at, paired_at, rule, private)
+             VALUES ($1, $2, $3, $4, 1, $5, $6, $7, $8) ON CONFLICT (game) DO NOTHING",
         )
         .bind(game.to_string())
         .bind(Blob::from(pairing).0)
@@ -181,6 +204,8 @@ impl Work<'_> {
         .bind(referee.revision as i64)
         .bind(referee.review_at(now).map(stamp))
         .bind(stamp(paired_at))
+        .bind(pairing.body.terms.setup.rule.to_string())
+        .bind(i64::from(is_private))
         .execute(&mut *self.db)
         .await?;
         sqlx::query(
@@ -193,7 +218,7 @@ impl Work<'_> {
         Ok(game)
     }
 
-    async fn open_match(&mut self, game: GameId) -> Result<Open> {
+    pub(super) async fn open_match(&mut self, game: GameId) -> Result<Open> {
         let row: Option<(_, Option<Vec<u8>>, String, i64)> = sqlx::query_as(
             "UPDATE matches SET revision = revision WHERE game = $1 RETURNING pairing, log, notes, revision",
         )
@@ -201,8 +226,9 @@ impl Work<'_> {
         .fetch_optional(&mut *self.db)
         .await?;
         let (pairing, log, notes, revision) = row.ok_or(Error::NotFound)?;
-        let seats: Vec<(AccountId, Option<i64>, Option<String>)> = sqlx::query_as(
-            "SELECT account, heard_at, process FROM seats
+        let seats: Vec<SeatRow> = sqlx::query_as(
+            "SELECT account, heard_at, process,
+             (SELECT MAX(beat_at) FROM held WHERE held.account = seats.account AND subject = seats.game) FROM seats
              LEFT JOIN attendance ON attendance.game = seats.game AND attendance.seat = seats.seat
              WHERE seats.game = $1 ORDER BY seats.seat",
         )
@@ -220,26 +246,27 @@ impl Work<'_> {
             None => Blob(pairing).pairing().and_then(|pairing| Log::new(pairing.into()).ok()),
         };
         let (now, up_since) = (self.store.now(), self.store.up_since());
-        let heard = |(_, heard_at, process): &(AccountId, Option<i64>, Option<String>)| {
+        let heard = |(_, heard_at, process, held_at): &SeatRow| {
             let used = processes.iter().filter(|(name, beat_at, _)| match process {
                 Some(process) => name == process,
                 None => now.since(time(*beat_at)) < RETIRED_AFTER,
             });
             let used = used.map(|&(_, beat_at, up_since)| (time(beat_at), time(up_since)));
-            let at = heard_at.map_or(Time::default(), time);
+            let at = heard_at.max(held_at).map_or(Time::default(), time);
             Heard { at, process_up_since: Uptime::all_up_since(used, now) }
         };
         let (notes, revision) =
             (serde_json::from_str(&notes).map_err(Error::internal)?, revision as u64);
+        let referee = Referee { log: log.ok_or_else(damaged)?, notes, revision };
         Ok(Open {
-            referee: Referee { log: log.ok_or_else(damaged)?, notes, revision },
+            stored: (revision, referee.is_listening()),
+            referee,
             accounts: seats.each_ref().map(|(account, ..)| *account),
             attendance: Attendance { now, up_since, seats: seats.each_ref().map(heard) },
-            stored_revision: revision,
         })
     }
 
-    async fn store_match(
+    pub(super) async fn store_match(
         &mut self,
         mut open: Open,
         verdict: Option<Verdict>,
@@ -262,8 +289,8 @@ impl Work<'_> {
         .bind(referee.review_at(open.attendance.now).map(stamp)).bind(game.to_string())
         .execute(&mut *self.db)
         .await?;
-        self.changed
-            .extend((referee.revision != open.stored_revision).then_some(Topic::Match(game)));
+        let has_changed = (referee.revision, referee.is_listening()) != open.stored;
+        self.changed.extend(has_changed.then_some(Topic::Match(game)));
         Ok(())
     }
 }

@@ -5,28 +5,46 @@
 
 mod accounts;
 mod attempts;
+mod backup;
+mod broadcasts;
 mod changes;
+mod database;
+mod friends;
 mod heartbeat;
+mod invitations;
+mod lobby;
 mod matches;
+mod opponents;
+mod pairing;
+mod players;
+mod presence;
 mod queue;
 mod ratings;
 mod recovery;
 mod results;
+mod rule_ratings;
 
 use std::{
     io::Write,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 pub use accounts::{Account, AccountId, Login};
 use anyhow::Context;
 pub use attempts::Limit;
+pub use backup::Backup;
 use changes::Changes;
-pub use changes::Topic;
+pub use changes::{Subscription, Topic};
+pub use database::{Database, IfMissing};
+pub use friends::Relation;
 use heartbeat::Pulse;
-pub use queue::NewTicket;
+pub use matches::Followed;
+use presence::Presence;
+pub use presence::{LastSign, Subject};
+pub use queue::{NewTicket, Opponent};
 use serde::{Serialize, de::DeserializeOwned};
-use sqlx::{Any, AnyPool, Executor, any::AnyPoolOptions, sqlite::SqliteConnectOptions};
+use sqlx::{Any, AnyPool, Executor};
 use wuzi_protocol::Time;
 
 use crate::error::{Error, Result};
@@ -36,18 +54,14 @@ const SPARE_BYTES: usize = 512 * 1024;
 
 pub struct Store {
     pool: AnyPool,
+    /// For reading that grows with the crowd, which must not hold up SQLite's one writer.
+    scanner: AnyPool,
     /// For PostgreSQL, over which other processes are told of changes.
     postgres_url: Option<String>,
     sqlite_file: Option<PathBuf>,
-    changes: Changes,
+    changes: Arc<Changes>,
     pulse: Pulse,
-}
-
-/// What to do where there is no database yet.
-#[derive(Clone, Copy, PartialEq)]
-pub enum IfMissing {
-    Create,
-    Refuse,
+    presence: Presence,
 }
 
 /// A transaction, and what it has changed that someone may be waiting for.
@@ -58,86 +72,23 @@ struct Work<'a> {
 }
 
 impl Store {
-    pub async fn open(
-        data: &Path,
-        url: Option<&str>,
-        if_missing: IfMissing,
-    ) -> anyhow::Result<Self> {
-        sqlx::any::install_default_drivers();
-        if if_missing == IfMissing::Create {
-            std::fs::create_dir_all(data)
-                .with_context(|| format!("cannot make {}", data.display()))?;
+    pub async fn open(database: Database, if_missing: IfMissing) -> anyhow::Result<Self> {
+        let pool = database.connect(if_missing).await?;
+        if database.sqlite_file.is_some() {
+            // The file keeps this. Failing as a connection opens, it would be tried for half a minute.
+            pool.execute("PRAGMA journal_mode = WAL").await.context("cannot open the database")?;
         }
-        let file = std::path::absolute(data.join("wuzi.db"))?;
-        let default = url::Url::from_file_path(&file).ok().context("the data folder has no URL")?;
-        let mut url: url::Url = url
-            .map_or_else(|| format!("sqlite://{}", default.path()), Into::into)
-            .parse()
-            .context("--database is no URL")?;
-        let is_postgres = url.scheme().starts_with("postgres");
-        anyhow::ensure!(
-            is_postgres || url.scheme() == "sqlite",
-            "--database must start with postgres:// or sqlite://"
-        );
-        let sqlite = (!is_postgres).then(|| url.as_str().parse::<SqliteConnectOptions>());
-        let sqlite_file = sqlite.transpose()?.map(|options| options.get_filename().to_owned());
-        let refuse = |place: String| {
-            anyhow::anyhow!(
-                "there is no database at {place}: name the server's with --data or --database"
-            )
-        };
-        if let Some(file) =
-            sqlite_file.as_ref().filter(|file| if_missing == IfMissing::Refuse && !file.exists())
-        {
-            return Err(refuse(file.display().to_string()));
-        }
-        let options = if is_postgres {
-            // A process that is frozen, or cut off, must not keep its locks from the others.
-            AnyPoolOptions::new().max_connections(8).after_connect(|db, _| {
-                Box::pin(async move {
-                    db.execute("SET idle_in_transaction_session_timeout = '4s'").await.map(drop)
-                })
-            })
-        } else {
-            if !url.query_pairs().any(|(name, _)| name == "mode") {
-                url.query_pairs_mut().append_pair("mode", "rwc");
-            }
-            // SQLite has one writer. Queueing for one connection is fairer than its busy-waiting.
-            AnyPoolOptions::new()
-                .max_connections(1)
-                .idle_timeout(None)
-                .max_lifetime(None)
-                .after_connect(|db, _| {
-                    Box::pin(async move { db.execute("PRAGMA journal_mode = WAL").await.map(drop) })
-                })
-        };
-        let pool = options
-            .test_before_acquire(false)
-            .connect(url.as_str())
-            .await
-            .context("cannot open the database")?;
-        if if_missing == IfMissing::Refuse && pool.execute("SELECT 1 FROM counters").await.is_err()
-        {
-            let place = sqlite_file.map(|file| file.display().to_string());
-            return Err(refuse(place.unwrap_or(format!(
-                "{}{}",
-                url.host_str().unwrap_or_default(),
-                url.path()
-            ))));
-        }
-        sqlx::migrate!("../migrations").run(&pool).await.map_err(|error| match error {
-            sqlx::migrate::MigrateError::VersionMissing(_) => {
-                anyhow::anyhow!("the database is from a newer wuzi-server and is left untouched: update this one")
-            }
-            other => anyhow::Error::from(other).context("cannot migrate the database"),
-        })?;
-        let (changes, pulse) = (Changes::default(), Pulse::start(&pool).await?);
+        database::migrate(&pool).await?;
+        let scanner = database.connect_scanner(&pool).await?;
+        let Database { url, sqlite_file } = database;
         Ok(Self {
+            pulse: Pulse::start(&pool).await?,
             pool,
-            postgres_url: is_postgres.then(|| url.into()),
+            scanner,
+            postgres_url: sqlite_file.is_none().then(|| url.into()),
             sqlite_file,
-            changes,
-            pulse,
+            changes: Arc::default(),
+            presence: Presence::default(),
         })
     }
 
@@ -158,6 +109,7 @@ impl Store {
     }
 
     pub async fn close(&self) {
+        self.scanner.close().await;
         self.pool.close().await;
     }
 

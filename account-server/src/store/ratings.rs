@@ -4,8 +4,9 @@ use skillratings::{
     Outcomes,
     glicko2::{Glicko2Config, Glicko2Rating, glicko2},
 };
+use wuzi_lobby::RuleRating;
 use wuzi_protocol::api::PlayerRating;
-use wuzi_rules::Seat;
+use wuzi_rules::{Rule, Seat};
 
 use super::{AccountId, Store, Work, stamp};
 use crate::error::Result;
@@ -20,8 +21,7 @@ const PERIOD_MS: f64 = 5.0 * 24.0 * 3_600_000.0;
 const GROWTH: f64 = SCALE * SCALE / PERIOD_MS;
 
 #[derive(sqlx::FromRow)]
-struct Row {
-    username: String,
+pub(super) struct Strength {
     rating: f64,
     deviation: f64,
     volatility: f64,
@@ -29,22 +29,42 @@ struct Row {
     rated_at: i64,
 }
 
-impl Row {
-    fn at(&self, now: i64) -> Glicko2Rating {
+impl Strength {
+    pub(super) fn at(&self, now: i64) -> Glicko2Rating {
         let Self { rating, deviation, volatility, .. } = *self;
         let growth = volatility.powi(2) * GROWTH * (now - self.rated_at).max(0) as f64;
         let deviation = (deviation.powi(2) + growth).sqrt().min(Glicko2Rating::new().deviation);
         Glicko2Rating { rating, deviation, volatility }
     }
 
-    fn standing(self, now: i64) -> PlayerRating {
-        PlayerRating {
-            provisional: self.at(now).deviation >= PROVISIONAL_DEVIATION,
-            username: self.username,
+    pub(super) fn shown(&self, now: i64) -> RuleRating {
+        RuleRating {
             rating: self.rating.round() as i32,
             games: self.games as u32,
+            provisional: self.at(now).deviation >= PROVISIONAL_DEVIATION,
         }
     }
+}
+
+#[derive(sqlx::FromRow)]
+struct Row {
+    username: String,
+    #[sqlx(flatten)]
+    strength: Strength,
+}
+
+impl Row {
+    fn standing(self, now: i64) -> PlayerRating {
+        let RuleRating { rating, games, provisional } = self.strength.shown(now);
+        PlayerRating { username: self.username, rating, games, provisional }
+    }
+}
+
+pub(super) fn after_game(before: [Glicko2Rating; 2], winner: Option<Seat>) -> [Glicko2Rating; 2] {
+    let outcome = winner.map_or(Outcomes::DRAW, |seat| {
+        if seat == Seat::First { Outcomes::WIN } else { Outcomes::LOSS }
+    });
+    glicko2(&before[0], &before[1], &outcome, &Glicko2Config::new()).into()
 }
 
 impl Store {
@@ -55,17 +75,27 @@ impl Store {
         Ok(query.bind(account).fetch_one(&self.pool).await?.standing(stamp(self.now())))
     }
 
-    /// Provisional players follow all others.
-    pub async fn leaderboard(&self) -> Result<Vec<PlayerRating>> {
+    /// Under one rule, or over all of them. Provisional players follow all others.
+    pub async fn leaderboard(&self, rule: Option<Rule>) -> Result<Vec<PlayerRating>> {
+        macro_rules! leaders_of {
+            ($source:literal) => {
+                sqlx::query_as::<_, Row>(concat!(
+                    "SELECT username, r.rating, r.deviation, r.volatility, r.games, r.rated_at FROM ",
+                    $source,
+                    " WHERE r.games > 0 AND banned = 0 AND folded_name IS NOT NULL
+                     ORDER BY r.deviation * r.deviation + r.volatility * r.volatility * $1 * ($2 - r.rated_at) >= $3,
+                     r.rating DESC LIMIT $4"
+                ))
+            };
+        }
+        let query = match rule {
+            Some(_) => leaders_of!("ratings r JOIN accounts ON id = account AND rule = $5"),
+            None => leaders_of!("accounts r"),
+        };
         let now = stamp(self.now());
-        let rows: Vec<Row> = sqlx::query_as(
-            "SELECT username, rating, deviation, volatility, games, rated_at FROM accounts
-             WHERE games > 0 AND banned = 0 AND folded_name IS NOT NULL
-             ORDER BY deviation * deviation + volatility * volatility * $1 * ($2 - rated_at) >= $3, rating DESC LIMIT $4",
-        )
-        .bind(GROWTH).bind(now).bind(PROVISIONAL_DEVIATION.powi(2)).bind(LEADERS)
-        .fetch_all(&self.pool)
-        .await?;
+        let query = query.bind(GROWTH).bind(now).bind(PROVISIONAL_DEVIATION.powi(2)).bind(LEADERS);
+        let query = rule.iter().fold(query, |query, rule| query.bind(rule.to_string()));
+        let rows = query.fetch_all(&self.scanner).await?;
         Ok(rows.into_iter().map(|row| row.standing(now)).collect())
     }
 }
@@ -79,16 +109,13 @@ impl Work<'_> {
     ) -> Result<[[i64; 2]; 2]> {
         let (mut before, now) = ([Glicko2Rating::new(); 2], stamp(self.store.now()));
         for seat in in_lock_order(accounts) {
-            let count = sqlx::query_as::<_, Row>(
+            let count = sqlx::query_as::<_, Strength>(
                 "UPDATE accounts SET games = games + 1 WHERE id = $1
-                 RETURNING username, rating, deviation, volatility, games, rated_at",
+                 RETURNING rating, deviation, volatility, games, rated_at",
             );
             before[seat] = count.bind(accounts[seat]).fetch_one(&mut *self.db).await?.at(now);
         }
-        let outcome = winner.map_or(Outcomes::DRAW, |seat| {
-            if seat == Seat::First { Outcomes::WIN } else { Outcomes::LOSS }
-        });
-        let after: [_; 2] = glicko2(&before[0], &before[1], &outcome, &Glicko2Config::new()).into();
+        let after = after_game(before, winner);
         for seat in Seat::BOTH {
             let Glicko2Rating { rating, deviation, volatility } = after[seat];
             sqlx::query("UPDATE accounts SET rating = $1, deviation = $2, volatility = $3, rated_at = $4 WHERE id = $5")
@@ -109,6 +136,7 @@ impl Work<'_> {
             .bind(game).bind(seat as i64)
             .execute(&mut *self.db)
             .await?;
+            self.credit_by_rule(game, seat, -1).await?;
         }
         Ok(())
     }

@@ -40,7 +40,8 @@ impl Store {
             None => work.create_stand_in().await?,
         };
         let paired_at = Time(pairing.body.date.saturating_mul(1000));
-        work.create_match(pairing, accounts, paired_at, Referee::recovered).await?;
+        // Whether a player asked for privacy is lost too.
+        work.create_match(pairing, accounts, paired_at, true, Referee::recovered).await?;
         tracing::info!(%game, "recovered");
         work.commit().await.map(|()| seat)
     }
@@ -83,6 +84,7 @@ impl Work<'_> {
                  WHERE id = account AND game = $1 AND seat = $2 AND rating_after IS NOT NULL",
             );
             rate.bind(game).bind(seat as i64).execute(&mut *self.db).await?;
+            self.credit_by_rule(game, seat, 1).await?;
         }
         let holder = sqlx::query_scalar::<_, AccountId>(
             "SELECT account FROM seats WHERE game = $1 AND seat = $2",

@@ -16,7 +16,10 @@ mod player;
 mod profile;
 mod view;
 
-pub use account::{AccountClient, ApiError, OnlineCommand, OnlineView, Search, ServerAddress};
+pub use account::{
+    AccountClient, ApiError, LobbyView, OnlineCommand, OnlineView, PageAnswer, Reach, Relation,
+    Search, ServerAddress,
+};
 pub use archive::{
     ArchiveCommand, ArchiveView, Contents, GameRef, ImportReport, Listed, OpenError, Source,
     Volume, read_games,
@@ -47,5 +50,6 @@ pub use profile::{
 pub use view::{GameView, Joining, Mismatch, Neighbour, View};
 pub use wuzi_gomocup::EngineFault;
 pub use wuzi_ladder as ladder;
+pub use wuzi_lobby as lobby;
 pub use wuzi_referee::Appeal;
 pub use wuzi_tournament as tournament;

@@ -222,6 +222,7 @@ impl Player {
             file: self.games.file_of(&game),
             series: self.games.series(&game),
             rating: self.online.rating_of(game.id),
+            is_broadcast: self.online.is_broadcast(game.id),
             catching_up: self.node.catching_up(game.id),
             is_rematch_offered: self.hall.is_rematch_offered(game.id)
                 || self.online.is_rematch_offered(&game),
@@ -276,7 +277,9 @@ impl Player {
         Continue(match command {
             Command::Node(command) => vec![Effect::Node(command)],
             Command::Local(command) => vec![Effect::Local(command)],
-            Command::Online(command) => self.online.command(command, &self.node, now),
+            Command::Online(command) => {
+                self.online.command(command, settings.online_terms.private, &mut self.node, now)
+            }
             Command::Computer(command) => {
                 self.computer.command(*command, self.local.on_board());
                 Effects::new()

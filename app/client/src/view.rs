@@ -88,6 +88,8 @@ pub struct GameView {
     pub series: Tally,
     /// The rating before and after, once the server has ruled.
     pub rating: Option<[i32; 2]>,
+    /// It is watched through the server, with no link to its players.
+    pub is_broadcast: bool,
     pub catching_up: Option<CatchingUp>,
     /// The opponent asks for another game after this one.
     pub is_rematch_offered: bool,

@@ -107,6 +107,11 @@ impl SeatNotes {
 }
 
 impl Notes {
+    /// When the log last grew.
+    pub fn grew_at(&self) -> Time {
+        self.grew_at
+    }
+
     /// What to tell the player in `seat`, from a process that has been up since then.
     pub fn witness(&self, seat: Seat, up_since: Time, now: Time) -> Witness {
         let own = &self.seats[seat];

@@ -110,6 +110,11 @@ impl Referee {
         self.notes.is_supervised
     }
 
+    /// Has the players upload every item from now on.
+    pub fn supervise(&mut self) {
+        self.revision += u64::from(!std::mem::replace(&mut self.notes.is_supervised, true));
+    }
+
     /// Whether both players have been silent for so long that they may queue again.
     pub fn is_dormant(&self) -> bool {
         self.notes.is_dormant
@@ -179,9 +184,8 @@ impl Referee {
         self.hear(seat, appeal, at);
         self.merge(upload, at.now);
         self.notes.seats[seat].holds_all = upload.items().len() == self.log.items().len();
-        if (appeal != Appeal::None || self.log.is_final()) && !self.notes.is_supervised {
-            self.notes.is_supervised = true;
-            self.revision += 1;
+        if appeal != Appeal::None || self.log.is_final() {
+            self.supervise();
         }
         self.time_turn(seat, upload.position().head == self.log.position().head, at);
         self.decide(seat, at)

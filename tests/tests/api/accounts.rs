@@ -41,16 +41,16 @@ pub async fn an_account_lives_from_registration_to_deletion(site: Site) {
 pub async fn names_are_unique_and_passwords_long_enough(site: Site) {
     let rivals = ["Ada", "ADA", "ａｄａ", "ada"].map(|name| credentials(name, "八个字的密码就够"));
     let results =
-        futures::future::join_all(rivals.iter().map(|rival| site.api.register(rival))).await;
+        futures::future::join_all(rivals.iter().map(|rival| site.api.register(rival, None))).await;
     let refusals: Vec<String> = results.into_iter().filter(Result::is_err).map(refusal).collect();
     assert_eq!(refusals, ["409 name_taken"; 3]);
     assert_eq!(
-        refusal(site.api.register(&credentials("bo", "七个字是不够的")).await),
+        refusal(site.api.register(&credentials("bo", "七个字是不够的"), None).await),
         "422 bad_password"
     );
     for name in ["", "a\0b", "x'); DROP TABLE accounts;--"] {
         assert_eq!(
-            refusal(site.api.register(&credentials(name, Player::PASSWORD)).await),
+            refusal(site.api.register(&credentials(name, Player::PASSWORD), None).await),
             "422 bad_username"
         );
     }

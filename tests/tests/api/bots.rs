@@ -7,11 +7,39 @@ use wuzi_tests::{Player, Process, credentials, program};
 use crate::Site;
 
 pub fn bot(site: &Site, name: &str, profile: &Path) -> Process {
+    online(site, name, profile, "bot --games 1 --level 1")
+}
+
+fn online(site: &Site, name: &str, profile: &Path, arguments: &str) -> Process {
     let loopback = &wuzi_client::Options::loopback().interfaces[0];
-    let mut bot = Command::new(program("wuzi"));
-    bot.args("bot --json --games 1 --level 1 --register --port 0".split(' '));
-    bot.args(["--server", &site.server.url, "--user", name, "--interface", loopback]);
-    Process::spawn(bot.arg("--profile").arg(profile).env("WUZI_PASSWORD", Player::PASSWORD))
+    let mut command = Command::new(program("wuzi"));
+    command.args(arguments.split(' ')).args("--json --register --port 0".split(' '));
+    command.args(["--server", &site.server.url, "--user", name, "--interface", loopback]);
+    Process::spawn(command.arg("--profile").arg(profile).env("WUZI_PASSWORD", Player::PASSWORD))
+}
+
+pub async fn friends_meet_on_the_first_ones_terms_and_are_watched(site: Site) {
+    let run = |name, arguments| online(&site, name, &site.storage.folder().join(name), arguments);
+    let mut cy = run("cy", "watch ada");
+    Player::register(&site.api, "bo").await;
+    let mut ada = run("ada", "bot --games 1 --level 1 --pace 500 --friend bo --rule renju");
+    ada.event("ticket");
+    let mut bo = run("bo", "bot --games 1 --level 1 --friend ada --clock 5+3");
+    let (result, seen) = (ada.check_same_result(&mut bo), cy.event("finished"));
+    assert_eq!((&seen["head"], &seen["winner"]), (&result["head"], &result["winner"]));
+    let log = wuzi_client::read_log(Path::new(seen["file"].as_str().unwrap())).unwrap();
+    assert_eq!(log.header().terms.setup.rule, wuzi_rules::Rule::Renju);
+    assert!(cy.exit_status().success());
+}
+
+#[test]
+fn a_bot_that_seeks_accepts_a_challenge() {
+    let site = Site::start(wuzi_tests::Storage::sqlite());
+    let mut ada = bot(&site, "ada", &site.storage.folder().join("ada"));
+    ada.event("ticket");
+    let arguments = "bot --games 1 --level 1 --friend ada --clock 5+3";
+    let mut bo = online(&site, "bo", &site.storage.folder().join("bo"), arguments);
+    assert_eq!(ada.check_same_result(&mut bo)["black"]["name"], "bo");
 }
 
 pub async fn two_bots_play_a_rated_game(site: Site) {

@@ -77,7 +77,7 @@ pub async fn https_is_served_and_checked(site: Site) {
     };
     Player::register(&trusting(issued.cert.pem()), "ada").await.api.me().await.unwrap();
     assert!(matches!(
-        trusting(issue().cert.pem()).leaderboard().await,
+        trusting(issue().cert.pem()).leaderboard(None).await,
         Err(ApiError::Certificate(_))
     ));
     assert_eq!(

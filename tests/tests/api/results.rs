@@ -78,16 +78,22 @@ pub async fn a_certified_log_is_ruled_on_and_rated_once(site: Site) {
 
     let history = game.white.api.history(None).await.unwrap();
     assert_eq!(
-        (history.len(), &*history[0].opponent, history[0].colour),
+        (history.len(), &*history[0].record.opponent, history[0].record.colour),
         (1, "player0", Colour::White)
     );
-    assert_eq!(game.white.api.history(Some(history[0].ticket)).await.unwrap(), []);
+    assert_eq!(game.white.api.history(Some(history[0].record.ticket)).await.unwrap(), []);
     let downloaded = file::read(&game.white.api.download(game.log.id()).await.unwrap()).unwrap();
     assert!(
         !downloaded.awaits_ruling() && downloaded.outcome().unwrap().winner == Some(Seat::First)
     );
-    let leaders: Vec<String> =
-        site.api.leaderboard().await.unwrap().into_iter().map(|leader| leader.username).collect();
+    let leaders: Vec<String> = site
+        .api
+        .leaderboard(None)
+        .await
+        .unwrap()
+        .into_iter()
+        .map(|leader| leader.username)
+        .collect();
     assert_eq!(leaders, ["player0", "player1"]);
 }
 
@@ -177,7 +183,7 @@ pub async fn an_idle_rating_becomes_provisional_and_is_ranked_apart(site: Site) 
     let pool = sqlx::AnyPool::connect(&site.storage.database_url()).await.unwrap();
     let leaders_after = async |change: &'static str| -> Vec<_> {
         sqlx::query(change).execute(&pool).await.unwrap();
-        let leaders = site.api.leaderboard().await.unwrap();
+        let leaders = site.api.leaderboard(None).await.unwrap();
         leaders.iter().map(|leader| (leader.rating, leader.provisional)).collect()
     };
     assert_eq!(

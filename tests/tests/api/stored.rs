@@ -7,7 +7,7 @@ use wuzi_tests::{Player, Storage, credentials};
 
 use crate::Site;
 
-fn version_1() -> Storage {
+pub fn version_1() -> Storage {
     let storage = Storage::sqlite();
     for name in ["wuzi.db", "server.key"] {
         fs::copy(Path::new("fixtures/v1-server").join(name), storage.folder().join(name)).unwrap();
@@ -17,23 +17,32 @@ fn version_1() -> Storage {
 
 #[tokio::test]
 async fn a_version_1_database_keeps_its_passwords_ratings_and_games() {
-    let site = Site::start(version_1());
+    check_holds_version_1(Site::start(version_1())).await;
+}
+
+pub async fn check_holds_version_1(site: Site) {
     let session = site.api.log_in(&credentials("xiaoming", Player::PASSWORD)).await.unwrap();
     let api = site.api.with_token(session.token);
     let me = api.me().await.unwrap();
     assert_eq!((me.rating, me.games), (1662, 1));
     let [game] = &api.history(None).await.unwrap()[..] else { panic!("there is one game") };
-    let log = file::read(&api.download(game.game).await.unwrap()).unwrap();
+    let log = file::read(&api.download(game.record.game).await.unwrap()).unwrap();
     assert_eq!(log.position().game.moves().len(), 9);
+    assert_eq!((game.record.rating, game.rule_rating), (Some([1500, 1662]), Some([1500, 1662])));
     let newcomer = Player::register(&site.api, "cy").await;
+    let ratings = crate::lobby::page_of(&newcomer, "xiaoming").await.unwrap().ratings;
+    let [(rule, rating)] = &Vec::from_iter(ratings)[..] else { panic!("one rule was played") };
+    assert_eq!(
+        (rule.parse(), rating.now.rating, rating.now.games),
+        (Ok(log.header().terms.setup.rule), 1662, 1)
+    );
     assert_eq!(newcomer.api.take_ticket(&newcomer.request()).await.unwrap().number, 3);
 }
 
 #[tokio::test]
 async fn a_newer_database_is_refused_untouched() {
     let storage = version_1();
-    sqlx::any::install_default_drivers();
-    let pool = sqlx::AnyPool::connect(&storage.database_url()).await.unwrap();
+    let pool = storage.connect().await;
     let migrate =
         "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time)
         VALUES (9999, 'later', TRUE, x'00', 0)";

@@ -3,26 +3,31 @@
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use hyper_util::client::proxy::matcher::Matcher;
-use reqwest::{Certificate, Method, RequestBuilder, Response, redirect};
+use reqwest::{
+    Certificate, Method, RequestBuilder, Response, StatusCode, Version, header, redirect,
+};
 use serde::de::DeserializeOwned;
 use tokio::net::lookup_host;
+use tokio_tungstenite::tungstenite::handshake::client::generate_key;
+use wuzi_lobby::{PlayedMatch, Registration, SeekRequest, socket::Question};
 use wuzi_protocol::{
     GameId, PlayerKey,
     api::{
-        Confirmation, Credentials, Failure, MatchRecord, PasswordChange, PlayerRating, Relay,
-        RelayRequest, Secret, Session, Ticket, TicketRequest,
+        Confirmation, Credentials, Failure, PasswordChange, PlayerRating, Relay, RelayRequest,
+        Secret, Session, Ticket, TicketRequest, Username,
     },
 };
 use wuzi_referee::{Appeal, MatchAnswer};
+use wuzi_rules::Rule;
 
-use super::{ApiError, ServerAddress, address::is_private};
+use super::{ApiError, Relation, ServerAddress, address::is_private, socket::Socket};
 
 const CONNECT_PATIENCE: Duration = Duration::from_secs(6);
 /// Longer than the server's long polls and its queue for password hashing.
 const ANSWER_PATIENCE: Duration = Duration::from_secs(18);
 /// Behind a proxy there may be no name server to answer.
 const LOOKUP_PATIENCE: Duration = Duration::from_secs(2);
-const MAX_ANSWER_BYTES: usize = 2 << 20;
+pub(super) const MAX_ANSWER_BYTES: usize = 2 << 20;
 
 type Result<T> = std::result::Result<T, ApiError>;
 
@@ -34,6 +39,7 @@ pub struct AccountClient {
     /// The one that the system's settings put in the way, without its password.
     proxy: Option<Arc<str>>,
     token: Option<Secret>,
+    socket: Option<Socket>,
 }
 
 /// Keeps plain HTTP to loopback and private addresses, whatever a name comes to mean.
@@ -72,18 +78,18 @@ impl AccountClient {
         let uri = address.url.as_str().parse().ok().filter(|_| !address.is_plain());
         let proxy = uri.and_then(|uri| Matcher::from_system().intercept(&uri));
         let proxy = proxy.and_then(|proxy| Some(proxy.uri().authority()?.as_str().into()));
-        Ok(Self { http: builder.build()?, address, proxy, token: None })
+        Ok(Self { http: builder.build()?, address, proxy, token: None, socket: None })
     }
 
     /// Finds which port a Wuzi server is at, if the address leaves that open.
     pub async fn find(address: ServerAddress) -> Result<Self> {
         let likely = Self::new(address.clone(), None)?;
         let Some(otherwise) = address.otherwise() else { return Ok(likely) };
-        let Err(error) = likely.leaderboard().await else { return Ok(likely) };
+        let Err(error) = likely.leaderboard(None).await else { return Ok(likely) };
         let other = Self { address: otherwise, ..likely.clone() };
         match error {
             ApiError::Refused { .. } => Ok(likely),
-            _ => other.leaderboard().await.map(|_| other).map_err(|_| error),
+            _ => other.leaderboard(None).await.map(|_| other).map_err(|_| error),
         }
     }
 
@@ -99,12 +105,54 @@ impl AccountClient {
 
     /// The same server, spoken to under that session.
     pub fn with_token(&self, token: Secret) -> Self {
-        Self { token: Some(token), ..self.clone() }
+        Self { token: Some(token), socket: None, ..self.clone() }
+    }
+
+    /// The same session, whose questions go over one connection where that can be had.
+    pub fn with_socket(&self) -> Self {
+        let socket = Socket::start(Self { socket: None, ..self.clone() });
+        Self { socket: Some(socket), ..self.clone() }
+    }
+
+    /// Waits for news. It may also answer with none, after some seconds.
+    pub async fn ask<T: DeserializeOwned>(&self, question: Question) -> Result<T> {
+        let poll = self.request(Method::GET, &question.route());
+        let pushed = match &self.socket {
+            Some(socket) => socket.ask(question).await?,
+            None => None,
+        };
+        match pushed {
+            Some(body) => serde_json::from_slice(&body).map_err(|_| ApiError::NotWuzi),
+            None => self.json(poll).await,
+        }
+    }
+
+    /// Fails if there is no connection at all, and gives nothing if that is not made a socket.
+    pub(super) async fn upgrade(&self) -> Result<Option<reqwest::Upgraded>> {
+        let request = self
+            .request(Method::GET, "socket")
+            .version(Version::HTTP_11)
+            .header(header::CONNECTION, "upgrade")
+            .header(header::UPGRADE, "websocket")
+            .header(header::SEC_WEBSOCKET_VERSION, "13")
+            .header(header::SEC_WEBSOCKET_KEY, generate_key());
+        match request.send().await {
+            Ok(answer) if answer.status() == StatusCode::SWITCHING_PROTOCOLS => {
+                Ok(answer.upgrade().await.ok())
+            }
+            Err(error) if error.is_connect() => Err(self.blame(error)),
+            _ => Ok(None),
+        }
     }
 
     /// Makes an account, without logging in.
-    pub async fn register(&self, credentials: &Credentials) -> Result<PlayerRating> {
-        self.json(self.request(Method::POST, "accounts").json(credentials)).await
+    pub async fn register(
+        &self,
+        credentials: &Credentials,
+        invitation: Option<String>,
+    ) -> Result<PlayerRating> {
+        let registration = Registration { credentials: credentials.clone(), invitation };
+        self.json(self.request(Method::POST, "accounts").json(&registration)).await
     }
 
     /// Begins a session.
@@ -153,7 +201,27 @@ impl AccountClient {
 
     /// Joins the queue.
     pub async fn take_ticket(&self, request: &TicketRequest) -> Result<Ticket> {
+        self.seek(&request.clone().into()).await
+    }
+
+    /// The same with what a 0.1.0 server leaves unread.
+    pub async fn seek(&self, request: &SeekRequest) -> Result<Ticket> {
         self.json(self.request(Method::POST, "tickets").json(request)).await
+    }
+
+    /// Turns down the challenge with that ticket.
+    pub async fn decline(&self, ticket: u64) -> Result<()> {
+        self.send(self.request(Method::DELETE, &format!("challenges/{ticket}"))).await.map(drop)
+    }
+
+    /// Makes a player a friend or blocks them, or undoes that.
+    pub async fn relate(&self, name: &Username, relation: Relation, is_on: bool) -> Result<()> {
+        let list = match relation {
+            Relation::Friend => "friends",
+            Relation::Blocked => "blocks",
+        };
+        let method = if is_on { Method::PUT } else { Method::DELETE };
+        self.send(self.request(method, &format!("{list}/{}", name.name()))).await.map(drop)
     }
 
     /// With `wait`, a long poll for as long as the ticket waits.
@@ -168,7 +236,7 @@ impl AccountClient {
 
     /// A long poll for as long as the match is at `revision`. Revisions start at 1.
     pub async fn follow(&self, game: GameId, revision: u64) -> Result<MatchAnswer> {
-        self.json(self.request(Method::GET, &format!("matches/{game}?revision={revision}"))).await
+        self.ask(Question::Match { game, revision }).await
     }
 
     /// Gives the server this player's log of a match.
@@ -184,14 +252,15 @@ impl AccountClient {
     }
 
     /// A page of settled matches, newest first.
-    pub async fn history(&self, before_ticket: Option<u64>) -> Result<Vec<MatchRecord>> {
+    pub async fn history(&self, before_ticket: Option<u64>) -> Result<Vec<PlayedMatch>> {
         let query = before_ticket.map(|ticket| format!("?before={ticket}")).unwrap_or_default();
         self.json(self.request(Method::GET, &format!("matches{query}"))).await
     }
 
-    /// The best rated players. It needs no session.
-    pub async fn leaderboard(&self) -> Result<Vec<PlayerRating>> {
-        self.json(self.request(Method::GET, "leaderboard")).await
+    /// The best rated players, under a rule if the server can tell. It needs no session.
+    pub async fn leaderboard(&self, rule: Option<Rule>) -> Result<Vec<PlayerRating>> {
+        let query = rule.map(|rule| format!("?rule={rule}")).unwrap_or_default();
+        self.json(self.request(Method::GET, &format!("leaderboard{query}"))).await
     }
 
     fn request(&self, method: Method, route: &str) -> RequestBuilder {
@@ -207,15 +276,16 @@ impl AccountClient {
     }
 
     async fn send(&self, request: RequestBuilder) -> Result<Vec<u8>> {
-        let response = request.send().await.map_err(|error| {
-            match (error.is_connect(), error.into(), &self.proxy) {
-                (true, ApiError::Unreachable(cause), Some(proxy)) => {
-                    ApiError::Proxy { proxy: proxy.to_string(), cause }
-                }
-                (_, error, _) => error,
+        read(request.send().await.map_err(|error| self.blame(error))?).await
+    }
+
+    fn blame(&self, error: reqwest::Error) -> ApiError {
+        match (error.is_connect(), error.into(), &self.proxy) {
+            (true, ApiError::Unreachable(cause), Some(proxy)) => {
+                ApiError::Proxy { proxy: proxy.to_string(), cause }
             }
-        });
-        read(response?).await
+            (_, error, _) => error,
+        }
     }
 }
 
@@ -227,7 +297,11 @@ async fn read(mut response: Response) -> Result<Vec<u8>> {
             return Err(ApiError::NotWuzi);
         }
     }
-    let status = response.status();
+    answer_of(response.status().as_u16(), body)
+}
+
+pub(super) fn answer_of(status: u16, body: Vec<u8>) -> Result<Vec<u8>> {
+    let status = StatusCode::from_u16(status).map_err(|_| ApiError::NotWuzi)?;
     if status.is_success() {
         return Ok(body);
     }

@@ -35,6 +35,8 @@ pub enum ApiError {
     BadPairing,
     #[error("This account began to search somewhere else. Search again to take over.")]
     Replaced,
+    #[error("The challenge was declined.")]
+    Declined,
     #[error("{message}")]
     Refused { status: u16, code: String, message: String },
 }
@@ -43,6 +45,16 @@ impl ApiError {
     /// The server's name for a refusal, or else nothing.
     pub fn code(&self) -> &str {
         if let Self::Refused { code, .. } = self { code } else { "" }
+    }
+
+    /// Whether it is another player's doing, and nothing for this one to put right.
+    pub fn is_news(&self) -> bool {
+        *self == Self::Declined || self.code() == "seek_gone"
+    }
+
+    /// Whether the server itself has said no. Even a bad certificate may be a hotel's login page.
+    pub fn is_final(&self) -> bool {
+        matches!(self, Self::Refused { .. }) && !self.is_transient()
     }
 
     /// Whether the same request may work later.

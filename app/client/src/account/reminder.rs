@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use wuzi_lobby::PlayedMatch;
 use wuzi_protocol::{
     GameId,
-    api::MatchRecord,
     log::{Log, file},
 };
 use wuzi_referee::Appeal;
@@ -14,15 +14,16 @@ use crate::{Summary, read_log};
 
 /// Whether the newest page of the server's history should have this game and does not, or has it
 /// with another result.
-pub(crate) fn is_forgotten(game: &Summary, history: &[MatchRecord], has_more: bool) -> bool {
+pub(crate) fn is_forgotten(game: &Summary, history: &[PlayedMatch], has_more: bool) -> bool {
     let winner = game
         .outcome
         .winner
         .map(|seat| if seat == game.seat { game.colour } else { game.colour.other() });
-    match history.iter().find(|record| record.game == game.game) {
+    let records = || history.iter().map(|played| &played.record);
+    match records().find(|record| record.game == game.game) {
         Some(record) => (record.winner, record.reason) != (winner, game.outcome.reason),
         None => {
-            let is_in_page = !has_more || history.iter().any(|record| record.date < game.date);
+            let is_in_page = !has_more || records().any(|record| record.date < game.date);
             game.outcome.reason.is_result() && is_in_page
         }
     }

@@ -1,18 +1,25 @@
-//! The long conversations with a server: a search, and a match. Each outlasts a server that is down.
+//! The long conversations with a server: a search, a match, and whatever else is kept up with. Each outlasts a server that is down.
 
 use std::{net::SocketAddr, time::Duration};
 
+use serde::de::DeserializeOwned;
 use tokio::sync::{mpsc::UnboundedSender, oneshot, watch};
+use wuzi_lobby::{
+    Broadcast, FollowedMatch, Friends, Lobby, PlayerPage, SeekRequest, TicketAnswer,
+    socket::Question,
+};
 use wuzi_protocol::{
     GameId, PlayerKey, Signed,
-    api::{Relay, TicketRequest, TicketState},
+    api::{Relay, TicketState, Username},
     log::Pairing,
 };
-use wuzi_referee::{Appeal, MatchAnswer};
+use wuzi_referee::Appeal;
 
 use super::{AccountClient, ApiError};
 
 const RETRY: Duration = Duration::from_secs(1);
+/// For what no game depends on.
+const LONGEST_RETRY: Duration = Duration::from_secs(20);
 /// Keeps a server that never holds a poll from being asked in a tight loop.
 const POLL_GAP: Duration = Duration::from_millis(20);
 
@@ -26,10 +33,18 @@ pub(crate) enum ServerEvent {
     SearchRetrying,
     SearchFailed(ApiError),
     Paired(Box<Signed<Pairing>>),
-    Match(GameId, Box<MatchAnswer>, Option<Located>),
+    Match(GameId, Box<FollowedMatch>, Option<Located>),
     /// The server does not know the match, as after a restore.
     MatchForgotten(GameId),
     MatchFailed(ApiError),
+    News(Box<News>),
+}
+
+pub(crate) enum News {
+    Friends(Result<Friends, ApiError>),
+    Lobby(u16, Result<Lobby, ApiError>),
+    Player(Username, Result<PlayerPage, ApiError>),
+    Game(GameId, Result<Broadcast, ApiError>),
 }
 
 /// What the server should be sent of a match.
@@ -48,7 +63,7 @@ pub(crate) struct ServerTask {
 
 impl ServerTask {
     /// Dropping the sender of `cancelled` gives the ticket back.
-    pub(crate) async fn search(self, request: TicketRequest, cancelled: oneshot::Receiver<()>) {
+    pub(crate) async fn search(self, request: SeekRequest, cancelled: oneshot::Receiver<()>) {
         let mut ticket = None;
         tokio::select! {
             paired = self.queue(&request, &mut ticket) => self.tell(paired.map_or_else(ServerEvent::SearchFailed, ServerEvent::Paired)),
@@ -74,19 +89,46 @@ impl ServerTask {
         ended.unwrap_or_else(|error| self.tell(ServerEvent::MatchFailed(error)));
     }
 
+    /// Tells of each new answer to a question, and of each failure, until the server refuses it.
+    pub(crate) async fn keep_up<T: DeserializeOwned>(
+        self,
+        question: impl Fn(u64) -> Question,
+        revision_of: fn(&T) -> u64,
+        news: impl Fn(Result<T, ApiError>) -> News,
+    ) {
+        let (mut known, mut retry) = (0, RETRY);
+        loop {
+            let answer = self.api.ask(question(known)).await;
+            let revision = answer.as_ref().map_or(0, revision_of);
+            let is_final = answer.as_ref().is_err_and(ApiError::is_final);
+            let pause = if answer.is_ok() { POLL_GAP } else { retry };
+            retry = if answer.is_ok() { RETRY } else { (retry * 3 / 2).min(LONGEST_RETRY) };
+            if std::mem::replace(&mut known, revision) != revision || answer.is_err() {
+                self.tell(ServerEvent::News(news(answer).into()));
+            }
+            if is_final {
+                return;
+            }
+            tokio::time::sleep(pause).await;
+        }
+    }
+
     async fn queue(
         &self,
-        request: &TicketRequest,
+        request: &SeekRequest,
         held: &mut Option<u64>,
     ) -> Result<Box<Signed<Pairing>>, ApiError> {
         let mut is_queued = false;
         loop {
             let answer = match held.filter(|_| is_queued) {
-                Some(number) => self.api.ticket(number, true).await,
+                Some(number) => match self.api.ask(Question::Ticket { number }).await {
+                    Ok(TicketAnswer { declined: true, .. }) => Err(ApiError::Declined),
+                    answer => answer.map(|answer| answer.ticket),
+                },
                 None => {
                     async {
                         self.sit_at_relay().await?;
-                        self.api.take_ticket(request).await
+                        self.api.seek(request).await
                     }
                     .await
                 }
@@ -133,8 +175,9 @@ impl ServerTask {
                     seated => seated.is_ok(),
                 };
             }
-            match self.api.follow(game, revision).await {
-                Ok(answer) => {
+            match self.api.ask::<FollowedMatch>(Question::Match { game, revision }).await {
+                Ok(followed) => {
+                    let answer = &followed.answer;
                     if std::mem::take(&mut is_failing) {
                         tracing::info!(?game, "the server answers again");
                     }
@@ -147,7 +190,7 @@ impl ServerTask {
                     }
                     self.tell(ServerEvent::Match(
                         game,
-                        answer.into(),
+                        followed.into(),
                         located.clone().map(|(_, at)| at),
                     ));
                     if is_ruled {

@@ -72,7 +72,7 @@ impl ServerCheck {
             }
         };
         let (address, proxy) = (api.address().to_string(), api.proxy().map(Into::into));
-        Self { address, proxy, error: api.leaderboard().await.err() }
+        Self { address, proxy, error: api.leaderboard(None).await.err() }
     }
 }
 

@@ -3,7 +3,7 @@ use std::{collections::HashMap, path::PathBuf, time::Duration};
 use anyhow::Context;
 use clap::Args;
 use wuzi_client::{
-    Autoplay, ComputerPlayer, Destination, OnlineCommand, Opponent, Update, View, now,
+    Autoplay, ComputerPlayer, Destination, OnlineCommand, OnlineView, Opponent, Update, View, now,
 };
 use wuzi_engine::Level;
 use wuzi_protocol::{
@@ -13,7 +13,7 @@ use wuzi_protocol::{
 use wuzi_rules::{Seat, Setup};
 
 use super::{
-    bot_account::{self, Login},
+    account::{self, Login},
     connection::{Connection, Wake},
     event::entrant::{Duty, Entrant},
     follower::{Event, Follower},
@@ -31,7 +31,7 @@ pub(crate) struct Options {
     #[arg(long, conflicts_with = "challenge")]
     seek: bool,
     /// Challenge this player, once they appear, and play nobody else
-    #[arg(long, value_name = "NICKNAME")]
+    #[arg(long, value_name = "NICKNAME", conflicts_with = "server")]
     challenge: Option<Name>,
     /// Enter the tournament or ladder with this title, once it appears; exit when it is closed
     #[arg(long, value_name = "TITLE", conflicts_with = "server")]
@@ -56,7 +56,10 @@ pub(crate) struct Options {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
-    account: bot_account::Options,
+    account: account::Options,
+    /// Challenge this account and play nobody else; if it has asked first, play on its terms
+    #[arg(long, value_name = "NAME", requires = "server")]
+    friend: Option<String>,
 }
 
 struct Seated {
@@ -74,6 +77,8 @@ struct Bot<'a> {
     login: Option<Login>,
     entrant: Option<Entrant>,
     duty: Duty,
+    /// The last ticket that challenged it online.
+    answered: Option<u64>,
     finished: u32,
     ask_at: Time,
     wake_at: Option<Time>,
@@ -110,6 +115,7 @@ pub(crate) fn run(player: &PlayerArgs, options: &Options) -> anyhow::Result<()> 
         login,
         entrant,
         duty: Duty::Free,
+        answered: None,
         finished: 0,
         ask_at,
         wake_at: None,
@@ -227,15 +233,7 @@ impl Bot<'_> {
         };
         let is_free = self.duty == Duty::Free;
         if let Some(&(asker, ref request)) = view.hall.requests.first() {
-            let Setup { size, rule, .. } = request.terms.setup;
-            let can_play = || {
-                let trial = self.computer.try_out(size, rule);
-                trial
-                    .map_err(|fault| {
-                        warn(format_args!("a game is declined, because the engine failed: {fault}"))
-                    })
-                    .is_ok()
-            };
+            let can_play = || self.can_play(request.terms.setup);
             let answer = if wanted(asker) && self.login.is_none() && is_free && can_play() {
                 Command::Accept
             } else {
@@ -244,6 +242,9 @@ impl Bot<'_> {
             return self.connection.client.send(answer(asker));
         }
         if !is_free || view.hall.status != Status::Free || view.hall.asking.is_some() {
+            return;
+        }
+        if self.answer_challenge(&view.online) {
             return;
         }
         let usual = if self.login.is_some() { Terms::online() } else { Terms::default() };
@@ -256,7 +257,7 @@ impl Bot<'_> {
             Some(rival) => Command::Challenge { peer: rival.key, terms, seat: Seat::First }.into(),
             None => match &self.login {
                 Some(login) if login.is_in() && view.online.search.is_none() => {
-                    OnlineCommand::Search { terms, friend: options.account.friend.clone() }.into()
+                    OnlineCommand::Search { terms, friend: options.friend.clone() }.into()
                 }
                 None if options.seek => Command::Seek(terms).into(),
                 _ => return,
@@ -267,6 +268,29 @@ impl Bot<'_> {
             self.ask_at = now() + ASK_AGAIN;
         }
         self.wake_by(self.ask_at);
+    }
+
+    fn can_play(&self, Setup { size, rule, .. }: Setup) -> bool {
+        let complain = |fault: &_| {
+            warn(format_args!("a game is declined, because the engine failed: {fault}"))
+        };
+        self.computer.try_out(size, rule).inspect_err(complain).is_ok()
+    }
+
+    /// Says whether there is one. A friend's is met by the bot's own.
+    fn answer_challenge(&mut self, online: &OnlineView) -> bool {
+        let is_waiting = online.search.as_ref().is_some_and(|search| search.accepts.is_none());
+        let challenge = online.lobby.friends.challenges.first();
+        let Some(seek) = challenge.filter(|_| is_waiting && self.options.friend.is_none()) else {
+            return false;
+        };
+        if self.answered.replace(seek.ticket) != Some(seek.ticket) {
+            self.connection.client.send(match self.can_play(seek.terms.setup) {
+                true => OnlineCommand::Accept(seek.clone().into()),
+                false => OnlineCommand::Decline(seek.ticket),
+            });
+        }
+        true
     }
 
     fn is_busy(&self) -> bool {

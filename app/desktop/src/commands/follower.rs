@@ -124,7 +124,8 @@ impl Follower {
         if self.is_finished {
             return Ok(());
         }
-        let link = game.links.iter().flatten().map(|link| link.path).max();
+        let link = game.links.iter().flatten().map(|link| link.path);
+        let link = link.chain(table.is_broadcast.then_some(Path::Relayed)).max();
         if (self.link.is_none() || game.is_running) && self.link.replace(link) != Some(link) {
             let path =
                 link.map_or("down", |path| if path == Path::Direct { "direct" } else { "relayed" });

@@ -1,7 +1,7 @@
 //! The subcommands, and what they share.
 
+mod account;
 pub(crate) mod bot;
-mod bot_account;
 mod connection;
 pub(crate) mod doctor;
 pub(crate) mod event;

@@ -7,7 +7,9 @@ use wuzi_client::{
     LocalCommand, OnlineCommand, Preferences, Setting, TournamentCommand, View,
 };
 use wuzi_guests::GuestCommand;
-use wuzi_protocol::{Command as NodeCommand, EventId, GameId, Name, PlayerKey, Terms};
+use wuzi_protocol::{
+    Command as NodeCommand, EventId, GameId, Name, PlayerKey, Terms, api::Username,
+};
 use wuzi_records::{NodeId, Record};
 use wuzi_rules::Game;
 use wuzi_ui::{Alternative, Tone};
@@ -42,6 +44,9 @@ pub(super) enum Dialog {
     Guests,
     Checkup,
     Person(PlayerKey, Name),
+    /// A player's page on the server.
+    Member(Username),
+    ServerLink,
     ChangePassword,
     DeleteAccount,
     /// With why the last attempt failed.

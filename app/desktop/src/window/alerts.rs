@@ -7,14 +7,14 @@ use wuzi_client::{
     tournament::{Decided, LegId, TournamentView},
 };
 use wuzi_guests::{GuestsView, Knock};
-use wuzi_protocol::{EventId, GameId, PlayerKey};
+use wuzi_protocol::{EventId, GameId, Name, PlayerKey};
 use wuzi_rules::{Colour, Seat};
 use wuzi_train::{Attempt, Stage};
 
 use super::{
     action::Screen,
     common::{calls, clocks::is_low},
-    navigation::signed_game,
+    navigation::{is_playing, online_challenges, signed_game},
     platform::sound::Sound,
     words,
 };
@@ -31,6 +31,10 @@ pub(super) struct Moment {
     /// For each open tournament of the player's, how many decisions concern them, and the last.
     decisions: Vec<(EventId, usize, String)>,
     knocks: Vec<Knock>,
+    /// The tickets that challenge this player online, with their owners.
+    challenges: Vec<(u64, Name)>,
+    /// Running games that a server paired, with the opponents.
+    paired: Vec<(GameId, Name)>,
     /// Network games that wait for this player.
     turns: Vec<GameId>,
     /// Each network game that is not final, and whether it stands as won by this player's claim.
@@ -139,6 +143,18 @@ impl Moment {
                 .collect(),
             decisions: view.tournaments.iter().filter_map(|it| own_decisions(view, it)).collect(),
             knocks: guests.waiting.clone(),
+            challenges: online_challenges(view)
+                .map(|seek| (seek.ticket, Name::fitted(&seek.username)))
+                .collect(),
+            paired: view
+                .tables
+                .iter()
+                .filter(|table| is_playing(table))
+                .filter_map(|table| {
+                    let opponent = &table.game.header.pairing()?.players[table.game.seat?.other()];
+                    Some((table.game.id, opponent.name.clone()))
+                })
+                .collect(),
             turns: games().filter(|game| game.is_my_turn()).map(|game| game.id).collect(),
             claims: open
                 .map(|game| (game.id, game.outcome.is_some_and(|end| end.winner == game.seat)))
@@ -180,11 +196,15 @@ impl Moment {
         self.askers.iter().copied().find(|asker| !earlier.askers.contains(asker))
     }
 
-    /// What a tournament or a guest has newly asked of this player.
+    /// What a tournament, a server or a guest has newly asked of this player.
     fn summons_since(&self, earlier: &Self) -> Option<String> {
         let call = self.calls.iter().find(|call| !earlier.calls.contains(call));
         let has_new_matter = self.matters.iter().any(|matter| !earlier.matters.contains(matter));
+        let paired = self.paired.iter().find(|game| !earlier.paired.contains(game));
+        let challenge = self.challenges.iter().find(|it| !earlier.challenges.contains(it));
         call.map(|(_, opponent)| tr!("Your game against {} is ready", opponent))
+            .or_else(|| paired.map(|(_, opponent)| tr!("Your game against {} has begun", opponent)))
+            .or_else(|| challenge.map(|(_, name)| tr!("{} challenges you online", name)))
             .or_else(|| has_new_matter.then(|| tr!("A tournament game needs your decision")))
             .or_else(|| {
                 let knock = self.knocks.iter().find(|knock| !earlier.knocks.contains(knock))?;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use wuzi_client::{Command, GameView, LocalCommand, View};
+use wuzi_client::{Command, GameView, LocalCommand, View, lobby::Seek};
 use wuzi_protocol::{Command as NodeCommand, EventId, GameId, Status};
 
 use super::action::{Dialog, Screen, TermsFor};
@@ -45,6 +45,12 @@ pub(super) fn awaits_online_rematch(view: &View, table: &GameView) -> bool {
     let opponent = game.seat.map(|seat| game.header.players[seat.other()].name.as_str());
     game.header.pairing().is_some()
         && search.is_some_and(|search| search.friend.as_deref() == opponent)
+}
+
+/// A player who is in a game hears of them after it.
+pub(super) fn online_challenges(view: &View) -> impl Iterator<Item = &Seek> {
+    let is_free = !matches!(view.hall.status, Status::Playing(_));
+    view.online.lobby.friends.challenges.iter().filter(move |_| is_free)
 }
 
 /// The page of that event, if it is known.
@@ -183,7 +189,10 @@ impl Navigation {
             Dialog::GameQuestion(game, _) => {
                 signed_game(view, *game).is_none_or(|table| table.game.is_final)
             }
-            Dialog::ChangePassword | Dialog::DeleteAccount => !view.online.is_logged_in,
+            Dialog::ChangePassword
+            | Dialog::DeleteAccount
+            | Dialog::Member(_)
+            | Dialog::ServerLink => !view.online.is_logged_in,
             _ => false,
         });
     }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use super::Node;
 use crate::{
-    GameId, PlayerKey, Status, Time, TurnStart,
+    Denied, GameId, PlayerKey, Status, Time, TurnStart,
     chat::GameChat,
     effect::Outbox,
     hall::Hall,
@@ -121,6 +121,37 @@ impl Watch {
 }
 
 impl Node {
+    /// Watches a game whose log comes from its server, by [`Node::hear_broadcast`].
+    #[doc(hidden)]
+    pub fn watch_broadcast(&mut self, game: GameId, now: Time) -> Result<(), Denied> {
+        self.now = now;
+        if self.hall.is_playing() {
+            return Err(Denied::Busy);
+        }
+        if self.table(game).is_some() {
+            return Err(Denied::NotNow);
+        }
+        self.hall.withdraw();
+        // Until the header names the players, no peer is one of them.
+        self.watch = Some(Watch::new(game, [self.key; 2], now));
+        self.advance();
+        Ok(())
+    }
+
+    /// Takes the server's log of the watched game, which last grew `turn` ago.
+    #[doc(hidden)]
+    pub fn hear_broadcast(&mut self, log: &Log, turn: Duration, now: Time) {
+        self.now = now;
+        let Some(watch) = self.watch.as_mut().filter(|watch| watch.game == log.id()) else {
+            return;
+        };
+        let head = watch.log.as_ref().map(|held| held.position().head);
+        if watch.receive(log.items(), now).is_ok() && head != Some(watch.turn.after) {
+            watch.turn.at = now.before(turn);
+        }
+        self.advance();
+    }
+
     fn spectators_of(hall: &Hall, game: GameId) -> impl Iterator<Item = PlayerKey> {
         let watching =
             hall.present().filter(move |(_, peer)| peer.status == Status::Watching(game));

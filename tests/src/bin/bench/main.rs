@@ -1,5 +1,6 @@
 //! Measures what `docs/benchmarks.md` states. Name benchmarks to run only those.
 
+mod connected;
 mod crowd;
 mod drawing;
 mod explorer;
@@ -41,7 +42,9 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("pairing", tournament::pairing),
     ("tournament", tournament::swiss),
     ("registrations", server::registrations),
-    ("tickets", server::tickets),
+    ("tickets", connected::on_sqlite),
+    ("tickets-postgres", connected::on_postgres),
+    ("tickets-shared", connected::through_a_kill),
     ("relay", server::relayed_games),
     ("long-relay", server::long_relayed_game),
 ];
@@ -53,7 +56,13 @@ fn main() -> anyhow::Result<()> {
         // What runs inside this process must not see the machine's own interfaces either.
         let mut isolated = Command::new("unshare");
         isolated
-            .args(["-n", "sh", "-c", "ip link set lo up && ulimit -n 20000 && exec \"$@\"", "sh"])
+            .args([
+                "-n",
+                "sh",
+                "-c",
+                "ip link set lo up && ulimit -n $(ulimit -Hn) && exec \"$@\"",
+                "sh",
+            ])
             .env(ISOLATED, "1");
         anyhow::ensure!(
             isolated.arg(std::env::current_exe()?).args(names).status()?.success(),

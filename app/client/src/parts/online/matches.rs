@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use tokio::{sync::watch, task::AbortHandle};
+use wuzi_lobby::FollowedMatch;
 use wuzi_protocol::{AwaitingRuling, GameId, Node, Time, log::file};
 use wuzi_referee::{Bulletin, MatchAnswer, Reporter};
 
@@ -59,8 +60,14 @@ impl Matches {
         }
     }
 
-    pub(super) fn hear(&mut self, game: GameId, answer: MatchAnswer, node: &mut Node, now: Time) {
-        let MatchAnswer { state, witness } = answer;
+    pub(super) fn hear(
+        &mut self,
+        game: GameId,
+        followed: FollowedMatch,
+        node: &mut Node,
+        now: Time,
+    ) {
+        let FollowedMatch { answer: MatchAnswer { state, witness }, rule_rating } = followed;
         let log = state.log.and_then(|blob| file::read(&blob.0).ok());
         let bulletin = Bulletin {
             items: log.as_ref().map_or(&[], |log| log.items()),
@@ -73,7 +80,7 @@ impl Matches {
         }
         if let Some(result) = state.result {
             self.followed.remove(&game);
-            self.ratings.extend(result.rating.map(|change| (game, change)));
+            self.ratings.extend(rule_rating.or(result.rating).map(|change| (game, change)));
             self.ratings.retain(|game, _| node.log(*game).is_some());
         }
     }

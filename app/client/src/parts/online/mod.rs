@@ -1,5 +1,6 @@
-//! Playing through an account server: the account, the search, the paired games and their rematches.
+//! Playing through an account server: the account, the lobby, the search, the paired games and their rematches.
 
+mod lobby;
 mod matches;
 mod offers;
 mod search;
@@ -11,18 +12,20 @@ use std::{
     time::Duration,
 };
 
+use lobby::Follower;
 use matches::Matches;
 use offers::Offers;
 use search::Searcher;
 use session::{Answer, Login, Turn};
 use tokio::{sync::mpsc, task::JoinSet};
+use wuzi_lobby::{FollowedMatch, Seek};
 use wuzi_protocol::{
     Command, Denied, GameId, HallView, Node, PlayerKey, Role, Signed, Status, TableView, Terms,
     Time,
     log::{Header, Pairing},
     wire::Message,
 };
-use wuzi_referee::MatchAnswer;
+use wuzi_rules::Seat;
 
 use super::{Effect, Effects, NetOrder, next_done, tell};
 use crate::{
@@ -50,6 +53,7 @@ pub(crate) struct Online {
     searcher: Searcher,
     matches: Matches,
     offers: Offers,
+    lobby: Follower,
     events: (mpsc::UnboundedSender<ServerEvent>, mpsc::UnboundedReceiver<ServerEvent>),
     reminders: JoinSet<Reminded>,
     /// Games that the server has been reminded of under this session.
@@ -66,6 +70,7 @@ impl Online {
             searcher: Searcher::new(role == Role::Bot),
             matches: Matches::default(),
             offers: Offers::default(),
+            lobby: Follower::default(),
             events: mpsc::unbounded_channel(),
             reminders: JoinSet::new(),
             reminded: BTreeSet::new(),
@@ -73,14 +78,23 @@ impl Online {
         }
     }
 
-    pub(crate) fn command(&mut self, command: OnlineCommand, node: &Node, now: Time) -> Effects {
+    /// `is_private` says whether the player wants no spectators, whoever's terms they play on.
+    pub(crate) fn command(
+        &mut self,
+        command: OnlineCommand,
+        is_private: bool,
+        node: &mut Node,
+        now: Time,
+    ) -> Effects {
+        let search =
+            |terms: Terms, friend| Search::new(terms, friend, is_private || terms.private, now);
         match command {
             OnlineCommand::LogOut | OnlineCommand::DeleteAccount { .. }
                 if self.matches.is_following() =>
             {
                 return tell(Update::Denied(Denied::Busy));
             }
-            OnlineCommand::Search { .. } | OnlineCommand::Rematch(_)
+            OnlineCommand::Search { .. } | OnlineCommand::Accept(_) | OnlineCommand::Rematch(_)
                 if matches!(node.hall_view().status, Status::Playing(_)) =>
             {
                 return tell(Update::Denied(Denied::Busy));
@@ -93,11 +107,43 @@ impl Online {
                 self.login.change_password(password, new_password);
             }
             OnlineCommand::DeleteAccount { password } => self.login.delete_account(password),
-            OnlineCommand::Refresh => self.login.refresh(),
+            OnlineCommand::Refresh => {
+                self.connect();
+                self.login.refresh();
+            }
+            OnlineCommand::Connect => self.connect(),
+            OnlineCommand::RankBy(rule) => self.login.rank_by(Some(rule)),
+            OnlineCommand::FollowLobby(page) => {
+                let page = page.and_then(|page| Some((page, self.task()?)));
+                self.lobby.follow_page(page);
+            }
+            OnlineCommand::FollowPlayer(name) => {
+                let player = name.and_then(|name| Some((name, self.task()?)));
+                self.lobby.follow_player(player);
+            }
+            OnlineCommand::Accept(seek) => {
+                let is_challenge = self.lobby.view().friends.challenges.contains(&seek);
+                let search = search(seek.terms, is_challenge.then(|| seek.username.clone()));
+                self.begin_search(Search { accepts: Some(seek), ..search });
+            }
+            OnlineCommand::Decline(ticket) => {
+                self.lobby.drop_challenge(ticket);
+                self.login.decline(ticket);
+            }
+            OnlineCommand::Relate(name, relation, is_on) => {
+                self.login.relate(name, relation, is_on)
+            }
+            OnlineCommand::Watch(game) => {
+                let task = self.task().ok_or(Denied::NotNow);
+                match task.and_then(|task| node.watch_broadcast(game, now).map(|()| task)) {
+                    Ok(task) => self.lobby.watch(game, task),
+                    Err(denied) => return tell(Update::Denied(denied)),
+                }
+            }
             OnlineCommand::MoreHistory => self.login.fetch_more_history(),
             OnlineCommand::Download(game) => self.login.download(game),
-            OnlineCommand::Search { terms, friend } => self.begin_search(terms, friend, now),
-            OnlineCommand::Rematch(game) => return self.ask_for_rematch(game, node, now),
+            OnlineCommand::Search { terms, friend } => self.begin_search(search(terms, friend)),
+            OnlineCommand::Rematch(game) => return self.ask_for_rematch(game, node, search),
             OnlineCommand::CancelSearch => self.searcher.cancel(),
             OnlineCommand::DismissError => self.login.dismiss_error(),
         }
@@ -148,12 +194,14 @@ impl Online {
         let task = (!awaiting.is_empty()).then(|| self.task()).flatten();
         self.matches.report(node, &awaiting, task, has_relay, now);
 
-        let is_paired = |table: &TableView| table.header.pairing().is_some();
+        let is_paired =
+            |table: &TableView| table.seat.is_some() && table.header.pairing().is_some();
         if tables.iter().any(|table| table.seat.is_some() && table.is_running && !is_paired(table))
         {
             self.searcher.cancel();
         }
         self.offers.keep_those_for(tables);
+        self.lobby.observe(&hall.status);
         let mut effects = Effects::new();
         if offers::is_offering(hall, node) && !self.searcher.is_for_friend() {
             effects.push(Effect::Node(Command::Withdraw));
@@ -180,7 +228,8 @@ impl Online {
     }
 
     pub(crate) fn view(&self) -> OnlineView {
-        OnlineView { search: self.searcher.view().cloned(), ..self.login.view() }
+        let (search, lobby) = (self.searcher.view().cloned(), self.lobby.view().clone());
+        OnlineView { search, lobby, ..self.login.view() }
     }
 
     /// This player's offer of an online rematch shows as a search, not as a request in the hall.
@@ -192,7 +241,17 @@ impl Online {
     }
 
     pub(crate) fn is_rematch_offered(&self, game: &TableView) -> bool {
+        let seat = game.seat.filter(|_| game.header.pairing().is_some() && !game.is_running);
+        let is_again = |seek: &Seek| {
+            let opponent = seat.map(|seat| game.header.players[seat.other()].name.as_str());
+            Some(&*seek.username) == opponent && seek.terms == game.header.terms
+        };
         self.offers.is_made_after(game.id)
+            || self.lobby.view().friends.challenges.iter().any(is_again)
+    }
+
+    pub(crate) fn is_broadcast(&self, game: GameId) -> bool {
+        self.lobby.view().watched == Some(game)
     }
 
     pub(crate) fn rating_of(&self, game: GameId) -> Option<[i32; 2]> {
@@ -220,14 +279,23 @@ impl Online {
     }
 
     /// Ends all that was being done under a session that has ended.
-    fn follow_login(&mut self, Turn { has_new_session, effects }: Turn) -> Effects {
+    fn follow_login(&mut self, Turn { has_new_session, mut effects }: Turn) -> Effects {
         if has_new_session {
+            let watched = std::mem::take(&mut self.lobby).view().watched;
+            effects.extend(watched.map(|game| Effect::Node(Command::Leave(game))));
             self.searcher.cancel();
             self.matches.stop();
             self.reminded.clear();
             self.events = mpsc::unbounded_channel();
+            self.connect();
         }
         effects
+    }
+
+    fn connect(&mut self) {
+        if let Some(task) = self.task() {
+            self.lobby.connect(task);
+        }
     }
 
     fn fail(&mut self, error: ApiError) -> Effects {
@@ -251,9 +319,9 @@ impl Online {
         self.follow_login(turn)
     }
 
-    fn begin_search(&mut self, terms: Terms, friend: Option<String>, now: Time) {
+    fn begin_search(&mut self, search: Search) {
         self.login.dismiss_error();
-        self.search(Search { terms, friend, since: now, ticket: None, is_retrying: false });
+        self.search(search);
     }
 
     fn search(&mut self, search: Search) {
@@ -263,14 +331,19 @@ impl Online {
     }
 
     /// Online, a rematch is a search in which each names the other.
-    fn ask_for_rematch(&mut self, game: GameId, node: &Node, now: Time) -> Effects {
+    fn ask_for_rematch(
+        &mut self,
+        game: GameId,
+        node: &Node,
+        search: impl Fn(Terms, Option<String>) -> Search,
+    ) -> Effects {
         let header = node.log(game).map(|log| log.header());
         let header = header.filter(|header| header.pairing().is_some());
         let Some((header, seat)) = header.and_then(|it| Some((it, it.seat_of(self.key)?))) else {
             return tell(Update::Denied(Denied::Gone));
         };
         let opponent = &header.players[seat.other()];
-        self.begin_search(header.terms, Some(opponent.name.to_string()), now);
+        self.begin_search(search(header.terms, Some(opponent.name.to_string())));
         let is_there = node.hall_view().peers.iter().any(|(peer, _)| *peer == opponent.key);
         let is_news = is_there && self.searcher.is_for_friend() && !self.offers.is_made_after(game);
         is_news.then_some(Effect::Node(Command::Rematch(game))).into_iter().collect()
@@ -289,8 +362,17 @@ impl Online {
             ServerEvent::SearchRetrying => self.searcher.note_retrying(),
             ServerEvent::SearchFailed(_) if self.searcher.view().is_none() => {}
             ServerEvent::SearchFailed(error) => {
-                self.searcher.cancel();
+                let accepted = self.searcher.view().and_then(|search| search.accepts.as_ref());
+                if let Some(gone) = accepted.filter(|_| error.code() == "seek_gone") {
+                    self.lobby.drop_challenge(gone.ticket);
+                }
+                if let Some(earlier) = self.searcher.fail() {
+                    self.search(earlier);
+                }
                 return self.fail(error);
+            }
+            ServerEvent::News(news) => {
+                return self.lobby.hear(*news, node, now).unwrap_or_else(|error| self.fail(error));
             }
             ServerEvent::Paired(pairing) => return self.on_paired(*pairing, node, now),
             ServerEvent::Match(game, answer, relay) => {
@@ -303,9 +385,12 @@ impl Online {
     }
 
     fn on_paired(&mut self, pairing: Signed<Pairing>, node: &mut Node, now: Time) -> Effects {
-        let Some(search) = self.searcher.view() else { return Effects::new() };
-        let is_as_asked = Some(pairing.body.server) == self.login.server_key()
-            && pairing.body.terms == search.terms;
+        if self.searcher.view().is_none() {
+            return Effects::new();
+        }
+        let Pairing { server, terms, ref players, .. } = pairing.body;
+        let is_as_asked = Some(server) == self.login.server_key()
+            && self.searcher.is_for(terms, players[Seat::Second].key == self.key);
         let header = Header::from(pairing);
         // Signing up again for a game that this profile has begun would lead to a fork.
         if LogFolder::Own.path(&self.folder, header.id()).exists() {
@@ -315,7 +400,7 @@ impl Online {
             return Effects::new();
         }
         match is_as_asked.then(|| node.paired(header, now)) {
-            Some(Ok(())) => self.searcher.park(),
+            Some(Ok(())) => self.searcher.park(terms),
             Some(Err(Denied::Busy)) => self.searcher.cancel(),
             _ => {
                 self.searcher.cancel();
@@ -328,16 +413,16 @@ impl Online {
     fn on_match_answer(
         &mut self,
         game: GameId,
-        answer: MatchAnswer,
+        followed: FollowedMatch,
         relay: Option<Located>,
         node: &mut Node,
         now: Time,
     ) -> Effects {
         let held = node.awaiting_ruling().into_iter().find(|held| held.id == game);
         let route = held.zip(relay).map(|(held, relay)| NetOrder::RouteTo(held.opponent, relay));
-        let (is_ruled, is_requeued) =
-            (answer.state.result.is_some(), answer.state.requeued.is_some());
-        self.matches.hear(game, answer, node, now);
+        let state = &followed.answer.state;
+        let (is_ruled, is_requeued) = (state.result.is_some(), state.requeued.is_some());
+        self.matches.hear(game, followed, node, now);
         if is_ruled {
             if let Some(search) = self.searcher.take_after_ruling(is_requeued) {
                 self.search(search);

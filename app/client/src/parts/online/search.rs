@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use tokio::{sync::oneshot, task::JoinSet};
-use wuzi_protocol::{Time, api::TicketRequest};
+use wuzi_lobby::SeekRequest;
+use wuzi_protocol::{Terms, Time, api::TicketRequest};
 
 use crate::{Search, account::tasks::ServerTask};
 
@@ -26,22 +27,28 @@ enum State {
 pub(super) struct Searcher {
     is_bot: bool,
     state: State,
+    /// The search that this one took over from. Its ticket stands until the server takes the new one.
+    replaced: Option<Search>,
     tasks: JoinSet<()>,
 }
 
 impl Searcher {
     pub(super) fn new(is_bot: bool) -> Self {
-        Self { is_bot, state: State::Idle, tasks: JoinSet::new() }
+        Self { is_bot, state: State::Idle, replaced: None, tasks: JoinSet::new() }
     }
 
     pub(super) fn begin(&mut self, search: Search, task: ServerTask) {
-        let request = TicketRequest {
+        let seek = search.accepts.as_ref();
+        let ticket = TicketRequest {
             key: task.key,
             terms: search.terms,
-            rated: None,
+            rated: seek.map(|seek| seek.rated),
             bot: self.is_bot,
             friend: search.friend.clone(),
         };
+        let accepts = seek.map(|seek| seek.ticket);
+        let request = SeekRequest { ticket, accepts, any_terms: true, private: search.is_private };
+        self.replaced = self.view().filter(|old| old.ticket.is_some()).cloned();
         let (_cancel, cancelled) = oneshot::channel();
         // A search that is replaced must not give back the ticket that the new one may get again.
         self.tasks = JoinSet::new();
@@ -50,7 +57,20 @@ impl Searcher {
     }
 
     pub(super) fn cancel(&mut self) {
+        (self.state, self.replaced) = (State::Idle, None);
+    }
+
+    /// Ends the search, and gives the one to go back to if this one never got a ticket.
+    pub(super) fn fail(&mut self) -> Option<Search> {
+        let had_ticket = self.view().is_some_and(|search| search.ticket.is_some());
         self.state = State::Idle;
+        self.replaced.take().filter(|_| !had_ticket)
+    }
+
+    /// Whether the player asked for such a game. The later of two friends takes the other's terms.
+    pub(super) fn is_for(&self, terms: Terms, is_later: bool) -> bool {
+        let mut searches = self.view().into_iter().chain(&self.replaced);
+        searches.any(|search| search.terms == terms || (is_later && search.friend.is_some()))
     }
 
     /// Says whether the number is new.
@@ -72,8 +92,10 @@ impl Searcher {
         }
     }
 
-    pub(super) fn park(&mut self) {
-        self.state = self.view().cloned().map_or(State::Idle, State::Parked);
+    pub(super) fn park(&mut self, terms: Terms) {
+        // Back in the queue after a no-show, it is an ordinary ticket on the same terms.
+        let search = self.view().cloned().map(|search| Search { terms, accepts: None, ..search });
+        (self.state, self.replaced) = (search.map_or(State::Idle, State::Parked), None);
     }
 
     pub(super) fn deadline(&self) -> Option<Time> {

@@ -6,14 +6,16 @@ use std::{
 };
 
 use tokio::task::JoinSet;
+use wuzi_lobby::{Friends, PlayedMatch, PlayerPage, ServerLink, socket::Question};
 use wuzi_protocol::{
     GameId, PlayerKey,
-    api::{Credentials, MatchRecord, PlayerRating, Secret, Session},
+    api::{Credentials, PlayerRating, Secret, Session, Username},
     log::file,
 };
+use wuzi_rules::Rule;
 
 use crate::{
-    AccountClient, ApiError, OnlineView, ServerAddress, Summary, Update,
+    AccountClient, ApiError, OnlineView, Relation, ServerAddress, Summary, Update,
     account::{Account, reminder},
     parts::{Effect, Effects, next_done, report, tell},
     profile::{LogFolder, disk},
@@ -26,8 +28,11 @@ pub(crate) enum Answer {
     LoggedIn(AccountClient, Session),
     PasswordChanged,
     Deleted,
-    Refreshed(PlayerRating, Vec<MatchRecord>, Vec<PlayerRating>),
-    MoreHistory(Vec<MatchRecord>),
+    Refreshed(PlayerRating, Option<Box<PlayerPage>>, Vec<PlayedMatch>),
+    Ranked(Option<Rule>, Vec<PlayerRating>),
+    MoreHistory(Vec<PlayedMatch>),
+    /// What came of it is pushed.
+    Done,
     Downloaded(GameId, Vec<u8>),
 }
 
@@ -41,6 +46,18 @@ pub(super) struct Turn {
 impl From<Effects> for Turn {
     fn from(effects: Effects) -> Self {
         Self { has_new_session: false, effects }
+    }
+}
+
+/// A link must not lift a block.
+async fn befriend(api: &AccountClient, name: &Username) -> Result<(), ApiError> {
+    let Friends { blocked, .. } = api.ask(Question::Friends { revision: 0 }).await?;
+    let is_same =
+        |other: &String| other.parse::<Username>().is_ok_and(|it| it.folded() == name.folded());
+    if blocked.iter().any(is_same) {
+        Ok(())
+    } else {
+        api.relate(name, Relation::Friend, true).await
     }
 }
 
@@ -68,7 +85,7 @@ impl Login {
         if let Some(session) = self.account.session.as_ref().filter(|_| self.api.is_none()) {
             let address = self.account.server.parse();
             match address.and_then(|address| AccountClient::new(address, None)) {
-                Ok(api) => self.api = Some(api.with_token(session.token.clone())),
+                Ok(api) => self.api = Some(api.with_token(session.token.clone()).with_socket()),
                 Err(error) => self.view.error = Some(error),
             }
         }
@@ -84,12 +101,18 @@ impl Login {
     ) {
         self.ask(async move {
             let credentials = Credentials { username, password };
-            let api = AccountClient::find(server.parse::<ServerAddress>()?).await?;
+            let ServerLink { address, invitation, from } = ServerLink::read(&server);
+            let api = AccountClient::find(address.parse::<ServerAddress>()?).await?;
             if register {
-                api.register(&credentials).await?;
+                api.register(&credentials, invitation).await?;
             }
             let session = api.log_in(&credentials).await?;
-            Ok(Answer::LoggedIn(api.with_token(session.token.clone()), session))
+            let api = api.with_token(session.token.clone());
+            if let Some(sender) = from.and_then(|name| name.parse().ok()) {
+                // The sender may be gone, or the server too old.
+                let _ = befriend(&api, &sender).await;
+            }
+            Ok(Answer::LoggedIn(api, session))
         });
     }
 
@@ -110,15 +133,40 @@ impl Login {
     }
 
     pub(super) fn refresh(&mut self) {
+        let name = self.account.username.parse::<Username>().map(|name| name.name().to_string());
         self.ask_with(|api| async move {
-            let (me, history, leaders) =
-                tokio::try_join!(api.me(), api.history(None), api.leaderboard())?;
-            Ok(Answer::Refreshed(me, history, leaders))
+            let (me, history) = tokio::try_join!(api.me(), api.history(None))?;
+            let page = match name {
+                Ok(name) => api.ask(Question::Player { name, revision: 0 }).await.ok(),
+                Err(_) => None,
+            };
+            Ok(Answer::Refreshed(me, page, history))
+        });
+        self.rank_by(self.view.ranked_by);
+    }
+
+    pub(super) fn rank_by(&mut self, rule: Option<Rule>) {
+        self.view.ranked_by = rule;
+        self.ask_with(|api| async move { Ok(Answer::Ranked(rule, api.leaderboard(rule).await?)) });
+    }
+
+    pub(super) fn relate(&mut self, name: Username, relation: Relation, is_on: bool) {
+        self.ask_with(|api| async move {
+            api.relate(&name, relation, is_on).await.map(|()| Answer::Done)
+        });
+    }
+
+    pub(super) fn decline(&mut self, ticket: u64) {
+        self.ask_with(|api| async move {
+            match api.decline(ticket).await {
+                Err(error) if error.code() != "not_found" => Err(error),
+                _ => Ok(Answer::Done),
+            }
         });
     }
 
     pub(super) fn fetch_more_history(&mut self) {
-        let before = self.view.history.last().map(|oldest| oldest.ticket);
+        let before = self.view.history.last().map(|oldest| oldest.record.ticket);
         self.ask_with(|api| async move { api.history(before).await.map(Answer::MoreHistory) });
     }
 
@@ -141,23 +189,30 @@ impl Login {
                 let (server, username) = (api.address().to_string(), session.username.clone());
                 tracing::info!(server, "logged in");
                 let mut turn = self.adopt(Account { server, username, session: Some(session) });
-                self.api = Some(api);
+                self.api = Some(api.with_socket());
                 self.refresh();
                 turn.effects.push(Effect::Tell(Update::LoggedIn));
                 turn
             }
             Ok(Answer::PasswordChanged) => tell(Update::PasswordChanged).into(),
             Ok(Answer::Deleted) => self.forget_session(),
-            Ok(Answer::Refreshed(standing, history, leaderboard)) => {
+            Ok(Answer::Refreshed(standing, page, history)) => {
                 view.has_more_history = history.len() >= HISTORY_PAGE;
-                (view.standing, view.history, view.leaderboard) =
-                    (Some(standing), history.into(), leaderboard.into());
+                (view.standing, view.own_page, view.history) =
+                    (Some(standing), page.map(Arc::from), history.into());
                 vec![Effect::RemindServer].into()
             }
+            Ok(Answer::Ranked(rule, leaders)) => {
+                if rule == view.ranked_by {
+                    view.leaderboard = leaders.into();
+                }
+                Effects::new().into()
+            }
+            Ok(Answer::Done) => Effects::new().into(),
             Ok(Answer::MoreHistory(older)) => {
                 view.has_more_history = older.len() >= HISTORY_PAGE;
-                let oldest = view.history.last().map_or(u64::MAX, |record| record.ticket);
-                let older = older.into_iter().filter(|record| record.ticket < oldest);
+                let oldest = view.history.last().map_or(u64::MAX, |played| played.record.ticket);
+                let older = older.into_iter().filter(|played| played.record.ticket < oldest);
                 Arc::make_mut(&mut view.history).extend(older);
                 Effects::new().into()
             }
@@ -210,7 +265,7 @@ impl Login {
             "not_logged_in" => self.forget_session(),
             _ => Effects::new().into(),
         };
-        self.view.error = Some(error.clone());
+        self.view.error = (!error.is_news()).then(|| error.clone());
         turn.effects.push(Effect::Tell(Update::OnlineFailed(error)));
         turn
     }

@@ -22,8 +22,8 @@ use std::{
 
 pub(super) use dialogs::question::quit_question;
 use dialogs::{
-    account, file, form, guests, network, person, plan, question, seating, share, standing, terms,
-    unfinished,
+    account, file, form, guests, member, network, person, plan, question, seating, share, standing,
+    terms, unfinished,
 };
 use slint::ComponentHandle;
 use wuzi_client::{Contents, Update};
@@ -83,6 +83,8 @@ fn dialog_kind(dialog: &Dialog) -> DialogKind {
         Dialog::Join => DialogKind::Join,
         Dialog::Checkup => DialogKind::Checkup,
         Dialog::Person(..) => DialogKind::Person,
+        Dialog::Member(_) => DialogKind::Member,
+        Dialog::ServerLink => DialogKind::ServerLink,
         Dialog::ChangePassword | Dialog::DeleteAccount => DialogKind::Account,
         Dialog::Open(_) => DialogKind::Open,
         Dialog::File { .. } => DialogKind::File,
@@ -147,6 +149,10 @@ impl Screens {
                 shared(made(both, network::connect)),
             ),
             (Post::Dialogs(&[DialogKind::Person]), shared(made(both, person::connect))),
+            (
+                Post::Dialogs(&[DialogKind::Member, DialogKind::ServerLink]),
+                shared(made(both, member::connect)),
+            ),
             (Post::Dialogs(&[DialogKind::Account]), shared(made(both, account::connect))),
             (
                 Post::Dialogs(&[DialogKind::Open, DialogKind::File]),

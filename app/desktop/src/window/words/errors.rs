@@ -38,6 +38,7 @@ pub(in crate::window) fn api_error(error: &ApiError) -> (String, String) {
         ApiError::Replaced => {
             (tr!("This account began to search somewhere else"), tr!("Search again to take over."))
         }
+        ApiError::Declined => (tr!("Your challenge was declined."), String::new()),
         ApiError::Refused { code, message, .. } => match &**code {
             "bad_username" => (
                 tr!("That name cannot be used"),
@@ -58,7 +59,16 @@ pub(in crate::window) fn api_error(error: &ApiError) -> (String, String) {
             "banned" => (tr!("This account is banned"), tr!("Ask the server's operator.")),
             "too_many" => (tr!("Too many attempts"), tr!("Try again in 15 minutes at most.")),
             "disk_full" => (tr!("The server's disk is full"), tr!("Ask the server's operator.")),
-            "no_such_friend" => (
+            "registration_closed" => {
+                (tr!("This server takes no new accounts"), tr!("Ask the server's operator."))
+            }
+            "bad_invitation" => (
+                tr!("This server needs an unused invitation"),
+                tr!("Paste the link from its operator as the server, or type its code."),
+            ),
+            "seek_gone" => (tr!("That player or request is gone."), String::new()),
+            "list_full" => (tr!("That list is full"), tr!("Take someone off it first.")),
+            "no_such_friend" | "no_such_player" => (
                 tr!("No other account has that name"),
                 tr!("Check how your friend's name is spelt."),
             ),

@@ -181,6 +181,7 @@ impl Draft {
             increment,
             allows_passing: setup.passing,
             is_for_hall: self.is_for_hall() || matches!(self.purpose, TermsFor::Tournament(_)),
+            is_online: self.purpose == TermsFor::Online,
             allows_takebacks: self.terms.takebacks,
             allows_spectators: !self.terms.private,
             footnote: self.footnote().into(),
@@ -195,7 +196,7 @@ impl Draft {
         let note = match (self.purpose, &self.opponent) {
             (TermsFor::Online, _) => {
                 return tr!(
-                    "You are paired with someone who chose the same terms. Games with a clock are rated."
+                    "Anyone may accept these terms. Games with a clock are rated, and More options can keep yours private."
                 );
             }
             (TermsFor::TwoPlayers | TermsFor::Tournament(_), _) => return String::new(),

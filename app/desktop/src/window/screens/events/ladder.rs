@@ -9,20 +9,17 @@ use wuzi_client::{
     ladder::{LadderRow, LadderView, Membership},
 };
 use wuzi_protocol::{Name, PlayerKey, Status};
-use wuzi_ui::{History, LadderUi, MainWindow, MemberFace, RankRow, ScoreRow, Tone};
+use wuzi_ui::{LadderUi, MainWindow, MemberFace, RankRow, ScoreRow, Tone};
 
 use crate::window::{
     action::{Action, Dialog, FileTask, Prompt, Screen},
     common::{
         adapter::{Adapter, Context, Link},
-        events, faces, forms,
+        events, faces, forms, history,
         models::{held, rebuilt, updated},
     },
     words::{self, dotted, when},
 };
-
-/// The graph's range is a whole number of these, so that a small change looks small.
-const GRAPH_STEP: i32 = 50;
 
 #[derive(Default)]
 pub(in crate::window::screens) struct LadderPage {
@@ -120,28 +117,6 @@ fn remarks(ladder: &LadderView) -> (String, String) {
     }
 }
 
-fn history(row: &LadderRow) -> History {
-    let [(since, first), .., (until, last)] = row.history[..] else { return History::default() };
-    let ratings = || row.history.iter().map(|(_, rating)| *rating);
-    let low = ratings().fold(last, i32::min).div_euclid(GRAPH_STEP) * GRAPH_STEP;
-    let high = (ratings().fold(last, i32::max).div_euclid(GRAPH_STEP) + 1) * GRAPH_STEP;
-    let depth = |rating| (high - rating) as f32 / (high - low) as f32;
-    let steps = (row.history.len() - 1) as f32;
-    let line = ratings().enumerate().map(|(place, rating)| {
-        let command = if place == 0 { 'M' } else { 'L' };
-        format!("{command}{:.4} {:.4}", place as f32 / steps, depth(rating))
-    });
-    History {
-        line: line.collect::<String>().into(),
-        last: depth(last),
-        high: high.to_string().into(),
-        low: low.to_string().into(),
-        since: words::date(since).into(),
-        until: words::date(until).into(),
-        spoken: tr!("The rating went from {} to {}", first, last).into(),
-    }
-}
-
 fn tone(standing: Ordering) -> Tone {
     match standing {
         Ordering::Greater => Tone::Good,
@@ -225,7 +200,7 @@ impl LadderPage {
                     },
                 )
                 .into(),
-            history: row.map(history).unwrap_or_default(),
+            history: row.map(|row| history::graph(&row.history)).unwrap_or_default(),
             can_challenge: matches!(status, Some(Ok(Status::Free | Status::Watching(_)))),
             exclusion: when(
                 ladder.founder.0 == view.key && key != view.key,

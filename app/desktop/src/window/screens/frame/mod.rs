@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use slint::ComponentHandle;
 use tr::tr;
-use wuzi_client::{Command, Update};
+use wuzi_client::{Command, OnlineCommand, Update};
 use wuzi_protocol::Status;
 use wuzi_ui::{FrameUi, MainWindow, NoticesUi, ScreenKind};
 
@@ -91,7 +91,8 @@ impl Frame {
 }
 
 impl Adapter for Frame {
-    fn enter(&mut self, _: &Context) {
+    fn enter(&mut self, cx: &Context) {
+        cx.send(OnlineCommand::Connect);
         self.follows_live = None;
     }
 
@@ -132,6 +133,7 @@ impl Adapter for Frame {
             Update::Denied(denied) => words::denied(*denied),
             Update::Imported(report) => words::import_report(report),
             Update::Saved(file) => tr!("Saved as {}", file.display()),
+            Update::OnlineFailed(error) if error.is_news() => words::api_error(error).0,
             _ => return,
         });
     }

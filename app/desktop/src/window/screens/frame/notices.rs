@@ -2,17 +2,18 @@
 
 use tr::tr;
 use wuzi_client::{
-    ArchiveCommand, Command, GameView, OnlineCommand, OnlineView, Problem, View, now,
+    ArchiveCommand, Command, GameView, OnlineCommand, OnlineView, Problem, Reach, View,
+    lobby::Seek, now,
 };
-use wuzi_protocol::{Command as NodeCommand, PlayerKey, Purpose, Request, Status};
+use wuzi_protocol::{Command as NodeCommand, Name, PlayerKey, Purpose, Request, Status};
 use wuzi_rules::Seat;
 use wuzi_ui::Tone;
 
 use super::event_notices;
 use crate::window::{
     action::{Dialog, Prompt, Screen},
-    common::{adapter::Context, guests},
-    navigation::{awaits_online_rematch, is_playing, signed_game},
+    common::{adapter::Context, guests, members},
+    navigation::{awaits_online_rematch, is_playing, online_challenges, signed_game},
     words::{self, dotted, when},
 };
 
@@ -31,6 +32,14 @@ pub(super) fn all(cx: &Context) -> Vec<Prompt> {
         .iter()
         .filter(is_elsewhere)
         .map(|(peer, asked)| request(view, *peer, asked));
+    let is_on_card = |seek: &Seek| {
+        on_screen.is_some_and(|table| {
+            table.is_rematch_offered
+                && table.game.header.players.iter().any(|it| it.name.as_str() == seek.username)
+        })
+    };
+    let challenges = online_challenges(view).filter(|seek| !is_on_card(seek));
+    let requests = requests.chain(challenges.map(challenge));
     let is_in_dialog = matches!(cx.dialog, Some(Dialog::ChangePassword | Dialog::DeleteAccount));
     let of_events = event_notices::calls(cx)
         .chain(event_notices::for_director(cx))
@@ -79,6 +88,22 @@ fn request(view: &View, peer: PlayerKey, request: &Request) -> Prompt {
         .answer(tr!("Decline"), NodeCommand::Decline(peer))
         .spoken(tr!("Decline {}", name))
         .answer(tr!("Accept"), NodeCommand::Accept(peer))
+        .spoken(tr!("Accept {}", name))
+        .likely()
+}
+
+fn challenge(seek: &Seek) -> Prompt {
+    let name = Name::fitted(&seek.username);
+    let rating = seek.rating.map(|it| tr!("Rating {}", members::rating(it.rating, it.provisional)));
+    Prompt::new(Tone::Good, tr!("{} challenges you online", name))
+        .detail(dotted([
+            members::terms_of(seek),
+            words::part(&seek.terms, Some(Seat::Second)),
+            rating.unwrap_or_default(),
+        ]))
+        .answer(tr!("Decline"), OnlineCommand::Decline(seek.ticket))
+        .spoken(tr!("Decline {}", name))
+        .answer(tr!("Accept"), members::accept(seek))
         .spoken(tr!("Accept {}", name))
         .likely()
 }
@@ -145,7 +170,13 @@ fn search(online: &OnlineView) -> Option<Prompt> {
         _ if search.is_retrying => {
             Prompt::new(Tone::Warning, tr!("The server does not answer; still trying"))
         }
-        Some(friend) => Prompt::new(Tone::Good, tr!("Waiting for {} to ask for you too…", friend)),
+        _ if search.accepts.is_some() && search.ticket.is_none() => {
+            Prompt::new(Tone::Good, tr!("Starting the game…"))
+        }
+        Some(friend) if online.lobby.reach == Reach::OldServer => {
+            Prompt::new(Tone::Good, tr!("Waiting for {} to ask for you too…", friend))
+        }
+        Some(friend) => Prompt::new(Tone::Good, tr!("Waiting for {} to answer…", friend)),
         None => Prompt::new(Tone::Good, tr!("Looking for an opponent online…")),
     };
     let detail =

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::window::{
     action::{Action, Dialog, Prompt, Screen},
-    common::{adapter::Context, chat, events, faces},
+    common::{adapter::Context, chat, events, faces, members},
     navigation::{awaits_online_rematch, is_playing, signed_game},
     words::{self, dotted, when},
 };
@@ -83,6 +83,7 @@ fn seat_face(view: &View, table: &GameView, seat: Seat) -> SeatFace {
             ]),
             if is_to_move { Tone::Good } else { Tone::Plain },
         ),
+        None if table.is_broadcast => (when(is_to_move, tr!("To move")), Tone::Plain),
         None if game.is_running => (tr!("Reconnecting…"), Tone::Bad),
         None => (tr!("Not connected"), Tone::Plain),
         Some(link) => {
@@ -97,7 +98,10 @@ fn seat_face(view: &View, table: &GameView, seat: Seat) -> SeatFace {
             )
         }
     };
-    let person = faces::person(view, player.key, &player.name);
+    let mut person = faces::person(view, player.key, &player.name);
+    if is_online(game) {
+        person.hue = members::person(player.name.as_str()).hue;
+    }
     SeatFace {
         person: if player.key == view.key { Person { key: "".into(), ..person } } else { person },
         stone: faces::stone(colour),
@@ -162,7 +166,7 @@ fn result(view: &View, table: &GameView) -> Option<GameResult> {
         rematch,
         rematch_news: news.into(),
         opponent: opponent.into(),
-        is_online: is_online(game),
+        is_online: is_online(game) && game.seat.is_some(),
         can_search: can_search(view),
         can_review: game.is_final && !view.computer.is_off,
         way_back: when(is_in_tournament, tr!("Back to the standings")).into(),
@@ -200,10 +204,10 @@ pub(super) fn work(cx: &Context, table: &GameView, control: Control) {
     let game = &table.game;
     let act = |act| Command::Act(game.id, act);
     let ask = |question| cx.send(Dialog::GameQuestion(game.id, question));
-    let opponent = game.header.players[game.seat.unwrap_or(Seat::First).other()].key;
+    let opponent = &game.header.players[game.seat.unwrap_or(Seat::First).other()];
     let way_out = match events::tournament_of(&cx.view, game.id) {
         Some((tournament, _)) => Screen::Tournament(tournament.id),
-        None if game.seat.is_some() && is_online(game) => Screen::Online,
+        None if table.is_broadcast || (game.seat.is_some() && is_online(game)) => Screen::Online,
         None => Screen::Home,
     };
     match control {
@@ -244,10 +248,15 @@ pub(super) fn work(cx: &Context, table: &GameView, control: Control) {
         }
         Control::Leave => cx.send(way_out),
         Control::Rematch if is_online(game) => cx.send(OnlineCommand::Rematch(game.id)),
-        Control::Rematch if table.is_rematch_offered => cx.send(Command::Accept(opponent)),
+        Control::Rematch if table.is_rematch_offered => cx.send(Command::Accept(opponent.key)),
         Control::Rematch => cx.send(Command::Rematch(game.id)),
-        Control::DropRematch if is_online(game) => cx.send(OnlineCommand::CancelSearch),
-        Control::DropRematch if table.is_rematch_offered => cx.send(Command::Decline(opponent)),
+        Control::DropRematch if is_online(game) => {
+            let offer = cx.view.online.challenge_from(opponent.name.as_str());
+            cx.send(
+                offer.map_or(OnlineCommand::CancelSearch, |it| OnlineCommand::Decline(it.ticket)),
+            );
+        }
+        Control::DropRematch if table.is_rematch_offered => cx.send(Command::Decline(opponent.key)),
         Control::DropRematch => cx.send(Command::Withdraw),
         Control::Search => {
             cx.send(OnlineCommand::Search { terms: game.header.terms, friend: None })
@@ -278,7 +287,9 @@ pub(super) fn work(cx: &Context, table: &GameView, control: Control) {
 pub(super) fn chat(cx: &Context) -> Option<(String, Vec<ChatLine>)> {
     let game = on_screen(cx)?;
     let names: Vec<&str> = game.spectators.iter().map(|name| name.as_str()).collect();
-    let audience = if game.seat.is_none() && !game.is_final {
+    let audience = if cx.view.online.lobby.watched == Some(game.id) {
+        tr!("You watch through the server, which carries no chat.")
+    } else if game.seat.is_none() && !game.is_final {
         tr!("The players see your chat after the game.")
     } else {
         when(!names.is_empty(), tr!("{} watching: {}", names.len(), names.join(", ")))
@@ -292,7 +303,7 @@ pub(super) fn chat(cx: &Context) -> Option<(String, Vec<ChatLine>)> {
 }
 
 pub(super) fn say(cx: &Context, text: &str) -> bool {
-    on_screen(cx).is_some_and(|game| {
+    on_screen(cx).filter(|game| cx.view.online.lobby.watched != Some(game.id)).is_some_and(|game| {
         chat::say(cx, text, game.chat_pause, |line| Command::Say(game.id, line).into())
     })
 }

@@ -1,10 +1,12 @@
-//! A bot's dealings with an account server.
+//! A command's dealings with an account server.
 
 use std::time::Duration;
 
 use anyhow::{Context, bail};
 use clap::Args;
-use wuzi_client::{ApiError, Client, OnlineCommand, OnlineView, ServerAddress, now};
+use wuzi_client::{
+    ApiError, Client, OnlineCommand, OnlineView, ServerAddress, lobby::ServerLink, now,
+};
 use wuzi_protocol::{Time, api::Secret};
 
 use super::output::warn;
@@ -15,9 +17,9 @@ const LOGIN_RETRY: Duration = Duration::from_secs(2);
 #[group(id = "account")]
 #[command(next_help_heading = "Internet")]
 pub(crate) struct Options {
-    /// Log in to this account server, with the password in WUZI_PASSWORD, and play whom it pairs
+    /// Go through this account server, or an invitation's link to one, with the password in WUZI_PASSWORD
     #[arg(long, value_name = "URL", value_parser = as_typed)]
-    #[arg(requires = "user", conflicts_with_all = ["challenge", "connect"])]
+    #[arg(requires = "user", conflicts_with = "connect")]
     server: Option<String>,
     /// The account's name
     #[arg(long, value_name = "NAME", requires = "server")]
@@ -25,14 +27,15 @@ pub(crate) struct Options {
     /// Make the account first, unless it exists
     #[arg(long, requires = "server")]
     register: bool,
-    /// Be paired only with this account, which must name this one
-    #[arg(long, value_name = "NAME", requires = "server")]
-    pub(super) friend: Option<String>,
 }
 
 /// What was left out of an address says where else to look for the server.
 fn as_typed(text: &str) -> Result<String, ApiError> {
-    text.parse::<ServerAddress>().map(|_| text.into())
+    address_in(text).map(|_| text.into())
+}
+
+fn address_in(text: &str) -> Result<ServerAddress, ApiError> {
+    ServerLink::read(text).address.parse()
 }
 
 pub(super) struct Login {
@@ -40,6 +43,8 @@ pub(super) struct Login {
     username: String,
     password: Secret,
     register: bool,
+    /// Why the account could not be made. It may be there already.
+    refusal: Option<ApiError>,
     /// When to ask, unless a request is under way or has succeeded.
     ask_at: Option<Time>,
     is_in: bool,
@@ -54,7 +59,7 @@ impl Login {
         let password = Secret(
             std::env::var("WUZI_PASSWORD").ok().context("put the password in WUZI_PASSWORD")?,
         );
-        if server.parse::<ServerAddress>()?.is_plain() {
+        if address_in(server)?.is_plain() {
             warn("this connection is not encrypted; use it only on a network that you trust");
         }
         Ok(Some(Self {
@@ -62,6 +67,7 @@ impl Login {
             username,
             password,
             register: options.register,
+            refusal: None,
             ask_at: Some(now()),
             is_in: false,
             was_in: false,
@@ -77,7 +83,7 @@ impl Login {
     }
 
     pub(super) fn succeeded(&mut self) {
-        (self.is_in, self.was_in) = (true, true);
+        (self.is_in, self.was_in, self.refusal) = (true, true, None);
     }
 
     /// Only a game in progress is reason to wait for a server that is down at the start.
@@ -89,6 +95,15 @@ impl Login {
     ) -> anyhow::Result<()> {
         if self.register && error.code() == "name_taken" {
             (self.register, self.ask_at) = (false, Some(now()));
+        } else if self.register && ["registration_closed", "bad_invitation"].contains(&error.code())
+        {
+            (self.register, self.refusal, self.ask_at) = (false, Some(error.clone()), Some(now()));
+        } else if let Some(refusal) =
+            self.refusal.as_ref().filter(|_| error.code() == "wrong_credentials")
+        {
+            bail!("{refusal} If the account exists, the password is wrong.");
+        } else if error.code() == "seek_gone" {
+            // A challenger has thought better of it.
         } else if error.code() == "not_logged_in" {
             // A restored database has forgotten the session.
             (self.is_in, self.ask_at) = (false, Some(now() + LOGIN_RETRY));

@@ -1,4 +1,6 @@
-//! A libp2p circuit relay for players who are logged in.
+//! A libp2p circuit relay for players who are logged in, which leads each to their opponents alone.
+
+mod gate;
 
 use std::{
     collections::HashMap,
@@ -8,7 +10,8 @@ use std::{
 };
 
 use anyhow::Context;
-use futures::StreamExt;
+use futures::{FutureExt, StreamExt};
+use gate::Gate;
 use libp2p::{
     Multiaddr, PeerId, Swarm, SwarmBuilder, connection_limits, identify, identity,
     multiaddr::Protocol,
@@ -20,13 +23,33 @@ use prometheus_client::metrics::gauge::Gauge;
 use sha2::{Digest, Sha256};
 use wuzi_protocol::{Identity, PlayerKey, Time, api};
 
-use crate::cli::Cli;
+use crate::{cli::Cli, store::Store};
 
 const DEFAULT_PORT: u16 = 29_481;
 const MAX_PLAYERS: usize = 10_000;
 /// libp2p's defaults are two minutes and 128 KiB. A game takes about 1 MB an hour.
 const MAX_CIRCUIT_TIME: Duration = Duration::from_secs(24 * 60 * 60);
 const MAX_CIRCUIT_BYTES: u64 = 128 << 20;
+/// A call may come before the signature of the one who is called.
+const SIGNATURE_PATIENCE: Duration = Duration::from_secs(6);
+const FIRST_LOOK_AGAIN: Duration = Duration::from_millis(25);
+
+fn key_of(peer: PeerId) -> Option<PlayerKey> {
+    let key = identity::PublicKey::try_decode_protobuf(peer.as_ref().digest()).ok()?;
+    Some(PlayerKey(key.try_into_ed25519().ok()?.to_bytes()))
+}
+
+async fn may_reach(store: Arc<Store>, keys: Option<(PlayerKey, PlayerKey)>) -> bool {
+    let Some((caller, called)) = keys else { return false };
+    let signed = async {
+        let mut pause = FIRST_LOOK_AGAIN;
+        while !store.may_reach(caller, called).await.unwrap_or(false) {
+            tokio::time::sleep(pause).await;
+            pause *= 2;
+        }
+    };
+    tokio::time::timeout(SIGNATURE_PATIENCE, signed).await.is_ok()
+}
 
 /// The keys that may use the relay, each with the time that it was last known to.
 #[derive(Clone, Default)]
@@ -42,9 +65,7 @@ impl RelayUsers {
     }
 
     fn includes(&self, peer: PeerId) -> bool {
-        let key = identity::PublicKey::try_decode_protobuf(peer.as_ref().digest()).ok();
-        let key = key.and_then(|key| key.try_into_ed25519().ok());
-        key.is_some_and(|key| self.keys().contains_key(&PlayerKey(key.to_bytes())))
+        key_of(peer).is_some_and(|key| self.keys().contains_key(&key))
     }
 
     fn keys(&self) -> MutexGuard<'_, HashMap<PlayerKey, Time>> {
@@ -55,7 +76,7 @@ impl RelayUsers {
 #[derive(NetworkBehaviour)]
 struct Behaviour {
     limits: connection_limits::Behaviour,
-    relay: relay::Behaviour,
+    relay: Gate,
     /// Tells each player their public address, which hole punching needs.
     identify: identify::Behaviour,
 }
@@ -71,6 +92,7 @@ impl Relay {
         cli: &Cli,
         http_ip: IpAddr,
         relay_users: &RelayUsers,
+        store: &Arc<Store>,
     ) -> anyhow::Result<Self> {
         let (ip, host) = (cli.relay_listen.unwrap_or(http_ip), cli.public_address.clone());
         let port = match cli.relay_port {
@@ -99,6 +121,11 @@ impl Relay {
             circuit_src_rate_limiters: only_users(),
             ..relay::Config::default()
         };
+        let (users, store) = (relay_users.clone(), store.clone());
+        let check = Box::new(move |caller, called| {
+            let keys = key_of(caller).zip(key_of(called)).filter(|_| users.includes(caller));
+            may_reach(store.clone(), keys).boxed()
+        });
         let limits = connection_limits::ConnectionLimits::default()
             .with_max_established(Some(2 * MAX_PLAYERS as u32))
             .with_max_established_per_peer(Some(8))
@@ -111,7 +138,7 @@ impl Relay {
         .with_quic()
         .with_behaviour(|keypair| Behaviour {
             limits: connection_limits::Behaviour::new(limits),
-            relay: relay::Behaviour::new(keypair.public().to_peer_id(), config),
+            relay: Gate::new(relay::Behaviour::new(keypair.public().to_peer_id(), config), check),
             identify: identify::Behaviour::new(
                 identify::Config::new("wuzi".into(), keypair.public())
                     .with_hide_listen_addrs(true)
