@@ -15,6 +15,7 @@ use tokio::{runtime, sync::mpsc, task::LocalSet};
 use crate::{
     Command, Options, Profile, Update, View,
     mdns::Mdns,
+    net::Family,
     player::{Front, Player},
 };
 
@@ -51,9 +52,9 @@ impl Host {
         let (arrivals, mut arriving) = mpsc::unbounded_channel();
         let thread = thread::Builder::new().name("client".into()).spawn(move || {
             LocalSet::new().block_on(&runtime, async {
-                let mdns = Mdns::default();
+                let (mdns, family) = (Mdns::default(), Family::default());
                 while let Some(arrival) = arriving.recv().await {
-                    tokio::task::spawn_local(stay(arrival, mdns.clone()));
+                    tokio::task::spawn_local(stay(arrival, mdns.clone(), family.clone()));
                 }
             });
             // A name lookup that hangs must not hold up the exit.
@@ -87,11 +88,11 @@ impl Host {
 }
 
 /// A player whose key changes is followed by another on the same profile.
-async fn stay(Arrival { profile, options, front, presence }: Arrival, mdns: Mdns) {
-    let mut player = Player::open(profile, options, front, &mdns);
+async fn stay(Arrival { profile, options, front, presence }: Arrival, mdns: Mdns, family: Family) {
+    let mut player = Player::open(profile, options, front, &mdns, &family);
     let _ = presence.send(Arc::new(player.view()));
     while let Some((profile, options, front)) = player.run().await {
-        player = Player::open(profile, options, front, &mdns);
+        player = Player::open(profile, options, front, &mdns, &family);
         player.refresh();
     }
 }

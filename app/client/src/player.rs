@@ -21,7 +21,7 @@ use crate::{
     Command, GameView, Options, Problem, Profile, Update, View,
     clock::{self, now},
     mdns::Mdns,
-    net::{Interest, NetEvent, Network, Topic},
+    net::{Family, Interest, NetEvent, Network, Topic},
     parts::{
         Effect, Effects, NetOrder, archive::Archive, chat::Chat, computer::Computer,
         doctor::Doctor, explorer::Explorer, games::Games, hall::Hall, hosts::Hosts,
@@ -64,7 +64,13 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    pub(crate) fn open(profile: Profile, options: Options, front: Front, mdns: &Mdns) -> Self {
+    pub(crate) fn open(
+        profile: Profile,
+        options: Options,
+        front: Front,
+        mdns: &Mdns,
+        family: &Family,
+    ) -> Self {
         let Profile { home, settings, account, contacts, local, mut problems, .. } = profile;
         // Under the profile's key, an observer would pass for the player come back to their game.
         let identity = match options.role {
@@ -75,10 +81,13 @@ impl Player {
         let configuration = Configuration::new(folder, settings, options.clone());
         let settings = configuration.view();
         let network = Network::start(&identity, options.port, settings.interfaces.clone(), mdns);
-        let network = network.inspect_err(|error| {
+        let mut network = network.inspect_err(|error| {
             let port = options.port.map_or("any port".into(), |port| format!("port {port}"));
             problems.push(Problem::NoNetwork(format!("cannot listen on {port}: {error}")));
         });
+        if let (Ok(network), Some(_)) = (&mut network, &options.guest_of) {
+            network.join_family(family);
+        }
         let (name, is_bot) = (settings.name.clone(), options.role == Role::Bot);
         let ladders =
             Ladders::open(folder, Own { identity: identity.clone(), name, is_bot }, &options);

@@ -183,20 +183,15 @@ impl Players {
         let stage = match result {
             Ok(None) => return,
             Ok(Some(player)) => {
-                self.introduce(&player, inviter);
+                // The host is met even where multicast is blocked.
+                if let Some(invitation) = inviter.invitation.clone() {
+                    player.send(Command::Join(Destination::Invitation(invitation)));
+                }
                 Stage::Running { player: player.into(), attended: now, is_stood_down: false }
             }
             Err(trouble) => Stage::Failed { trouble, retry_at: now + RETRY_AFTER },
         };
         self.places.insert(guest, Place { number, stage });
-    }
-
-    /// The host and the other guests are met even where multicast is blocked.
-    fn introduce(&self, player: &GuestPlayer, inviter: &Inviter) {
-        let others = self.places.keys().filter_map(|&it| self.get(it)?.view().invitation.clone());
-        for invitation in others.chain(inviter.invitation.clone()) {
-            player.send(Command::Join(Destination::Invitation(invitation)));
-        }
     }
 
     fn host(&mut self) -> Result<Host, String> {

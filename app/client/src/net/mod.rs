@@ -12,6 +12,7 @@ mod invitation;
 mod links;
 mod listen;
 mod relay;
+mod siblings;
 mod streams;
 mod topic_channels;
 mod topics;
@@ -44,6 +45,8 @@ use libp2p::{
 use links::Links;
 pub use listen::DEFAULT_PORT;
 use listen::Listeners;
+pub(crate) use siblings::Family;
+use siblings::Sibling;
 use streams::Streams;
 use tokio::sync::mpsc;
 pub(crate) use topics::Topic;
@@ -107,6 +110,8 @@ pub(crate) struct Network {
     /// The relay at which each opponent from a server is to be found.
     routes: BTreeMap<PlayerKey, relay::Route>,
     links: Links,
+    /// For a guest's player.
+    sibling: Option<Sibling>,
     banned_until: BTreeMap<PlayerKey, Time>,
     reports: (channel::Reports, mpsc::Receiver<(ConnectionId, Report)>),
     events: VecDeque<NetEvent>,
@@ -170,12 +175,22 @@ impl Network {
             reservation: None,
             routes: BTreeMap::new(),
             links: Links::default(),
+            sibling: None,
             banned_until: BTreeMap::new(),
             reports: mpsc::channel(256),
             events: VecDeque::new(),
             chores_at: now() + CHORES_EVERY,
             twin: twin::Twin::default(),
         })
+    }
+
+    /// The others of that family are then reached directly, and never dialled.
+    pub(crate) fn join_family(&mut self, family: &Family) {
+        self.sibling = Some(Sibling::join(family, self.key, now()));
+    }
+
+    fn sibling_linked_to(&self, peer: PlayerKey) -> Option<&Sibling> {
+        self.sibling.as_ref().filter(|sibling| sibling.is_linked_to(peer))
     }
 
     pub(crate) fn set_name(&mut self, name: Option<Name>) {
@@ -218,6 +233,9 @@ impl Network {
     }
 
     pub(crate) fn send(&mut self, peer: PlayerKey, message: &Message) {
+        if let Some(sibling) = self.sibling_linked_to(peer) {
+            return sibling.send(peer, |own| NetEvent::Message(own, message.clone()));
+        }
         let frames = self.links.current(peer).and_then(|connection| connection.frames.as_ref());
         let sent = frames.map(|frames| frames.try_send(message.encode().into()));
         if let Some(Err(mpsc::error::TrySendError::Full(_))) = sent {
@@ -226,6 +244,7 @@ impl Network {
     }
 
     pub(crate) fn disconnect(&mut self, peer: PlayerKey) {
+        self.sibling.iter().for_each(|sibling| sibling.unlink(peer, now()));
         let mut ids = self.links.ids_of(peer);
         // Closing the current one first would promote another.
         ids.sort_by_key(|&id| self.links.is_current(peer, id));
@@ -242,7 +261,8 @@ impl Network {
     }
 
     pub(crate) fn disconnect_all(&mut self) {
-        let peers: Vec<_> = self.links.all().map(|connection| connection.peer).collect();
+        let linked = self.links.all().map(|connection| connection.peer);
+        let peers: Vec<_> = linked.chain(self.sibling.iter().flat_map(Sibling::all)).collect();
         peers.into_iter().for_each(|peer| self.disconnect(peer));
     }
 
@@ -257,22 +277,29 @@ impl Network {
             if let Some(event) = self.events.pop_front() {
                 return event;
             }
-            let wake_at = self.next_dial(&interest).into_iter().fold(self.chores_at, Time::min);
+            let siblings = self.sibling.as_ref().map(Sibling::all).unwrap_or_default();
+            let in_dialling =
+                |peer| if siblings.contains(&peer) { Interest::None } else { interest(peer) };
+            let wake_at = self.next_dial(&in_dialling).into_iter().fold(self.chores_at, Time::min);
             let sighting = async {
                 match &self.discovery {
                     Some(discovery) => discovery.next().await,
                     None => std::future::pending().await,
                 }
             };
+            let from_sibling = async { self.sibling.as_mut()?.next().await };
             tokio::select! {
                 // A connection's last messages must be read before its closing is.
                 biased;
                 Some((id, report)) = self.reports.1.recv() => self.on_report(id, report),
+                Some(event) = from_sibling => return event,
                 event = self.swarm.select_next_some() => self.on_swarm_event(event),
                 sighting = sighting => self.on_sighting(sighting),
                 () = crate::clock::until(Some(wake_at)) => {
                     self.do_chores();
-                    self.dial_due(&interest);
+                    self.dial_due(&in_dialling);
+                    let is_wanted = |peer| !matches!(interest(peer), Interest::None) && !self.banned_until.contains_key(&peer);
+                    self.sibling.iter().for_each(|sibling| sibling.link(is_wanted, now()));
                 }
             }
         }

@@ -9,7 +9,7 @@ use tokio::{sync::mpsc, task::JoinSet};
 use wuzi_protocol::PlayerKey;
 
 use super::{
-    Network,
+    NetEvent, Network,
     channel::{Report, Reports, framed},
     peer_id,
     topics::{Topic, TopicStream},
@@ -32,6 +32,9 @@ pub(super) struct TopicChannels {
 impl Network {
     /// The frame is lost if there is no link, or the peer declines the topic.
     pub(crate) fn tell(&mut self, peer: PlayerKey, topic: Topic, frame: Vec<u8>) {
+        if let Some(sibling) = self.sibling_linked_to(peer) {
+            return sibling.send(peer, |own| NetEvent::Topic(own, topic, frame.into()));
+        }
         let (Some((id, link)), Some(peer_id)) = (self.links.current_mut(peer), peer_id(peer))
         else {
             return;
