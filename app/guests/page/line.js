@@ -1,6 +1,6 @@
 // The WebSocket to the host, kept up through sleep, lost Wi-Fi and the host's restarts.
 
-import { page, redraw, toast } from "./state.js";
+import { page, redraw, scene, toast } from "./state.js";
 import { token } from "./storage.js";
 import { t } from "./words.js";
 
@@ -50,6 +50,8 @@ function end(why) {
 	socket = undefined;
 	if (page.line !== "up") askWhy();
 	page.line = why ?? (page.line === "stopped" ? "stopped" : "lost");
+	// A host that has restarted takes no move until it has caught up, and will say when.
+	for (const table of scene.tables) table.can_act = false;
 	after(connect, Math.min(250 * 2 ** failures++, ANSWER_TIME));
 	redraw();
 }

@@ -28,6 +28,10 @@ export function tableOnScreen() {
 /** @type {(table: Table) => boolean} */
 const canPlace = (table) => table.can_act && !table.step?.choices.length;
 
+/** @type {(table: Table) => boolean} */
+const isCatchingUp = (table) => table.is_running && table.to_act === table.seat && !table.can_act;
+const oneMoment = () => t("One moment…", "请稍候…");
+
 /** @type {(table: Table) => string} */
 const markOn = (table) => (canPlace(table) && marked.position === `${table.id}/${table.turn}` ? marked.point : "");
 
@@ -48,7 +52,8 @@ function mark(table, point) {
 function pick(point, atOnce) {
 	const table = tableOnScreen();
 	if (!table || table.seat === null || table.is_final) return;
-	if (!table.can_act) toast(t("It is not your turn.", "还没轮到你。"));
+	if (isCatchingUp(table)) toast(oneMoment());
+	else if (!table.can_act) toast(t("It is not your turn.", "还没轮到你。"));
 	else if (!canPlace(table)) toast(t("Make your choice first.", "请先做出选择。"));
 	else if (!atOnce && markOn(table) !== point) mark(table, point);
 	else if (objection(table, point)) toast(objection(table, point));
@@ -81,11 +86,9 @@ function action(table, point) {
 	const fault = point && objection(table, point);
 	const name = point.toUpperCase();
 	const other = words.name(table.players[table.to_act]);
-	const idle = !canPlace(table)
-		? t(`Waiting for ${other}`, `等待 ${other}`)
-		: mouse.matches
-			? t("Click a point", "点击落子")
-			: t("Tap a point", "点选落点");
+	const waiting = isCatchingUp(table) ? oneMoment() : t(`Waiting for ${other}`, `等待 ${other}`);
+	const asking = mouse.matches ? t("Click a point", "点击落子") : t("Tap a point", "点选落点");
+	const idle = canPlace(table) ? asking : waiting;
 	const confirm =
 		point && !fault
 			? button("filled confirm", () => pick(point, true), [icon("check"), t(`Confirm ${name}`, `确认 ${name}`)])
