@@ -24,31 +24,19 @@ jobs:
       - run: cargo test --locked
 
       - if: runner.os == 'Linux'
-        run: app/desktop/packaging/deb.sh && mv target/debian dist
-
-      - if: runner.os == 'Windows'
-        env:
-          # So that it starts on a machine without the Visual C++ runtime.
-          RUSTFLAGS: -C target-feature=+crt-static
         run: |
-          cargo build --locked --release --features wuzi/windowed
-          mkdir dist
-          7z a dist/wuzi-windows.zip ./target/release/{wuzi-window,wuzi,pbrain-wuzi,wuzi-server}.exe README*.md LICENSE-*
+          rustup target add x86_64-pc-windows-gnu
+          sudo apt-get update && sudo apt-get install -y mingw-w64 nasm nsis librsvg2-bin icoutils zip
+          for script in deb tarball windows; do "app/desktop/packaging/$script.sh"; done
 
       - if: runner.os == 'macOS'
-        run: |
-          cargo build --locked --release
-          mkdir -p dist Wuzi.app/Contents/{MacOS,Resources}
-          cp README*.md LICENSE-* Wuzi.app/Contents/Resources
-          cp target/release/{wuzi,pbrain-wuzi,wuzi-server} Wuzi.app/Contents/MacOS
-          sed "s/@VERSION@/$(target/release/wuzi --version | cut -d' ' -f2)/" app/desktop/packaging/Info.plist > Wuzi.app/Contents/Info.plist
-          codesign --force --deep --sign - Wuzi.app
-          ditto -c -k --keepParent Wuzi.app dist/wuzi-macos.zip
+        run: brew install librsvg && app/desktop/packaging/macos.sh
 
       - uses: actions/upload-artifact@v4
+        if: runner.os != 'Windows'
         with:
           name: ${{ runner.os }}
-          path: dist
+          path: target/packages/*
 
   publish:
     if: github.ref_type == 'tag'

@@ -1,5 +1,6 @@
 //! One player: a key, a folder, a node and a swarm. It only routes between the parts.
 
+mod feeds;
 mod front;
 mod succession;
 
@@ -10,12 +11,10 @@ use std::{
     time::Duration,
 };
 
+use feeds::Feeds;
 pub(crate) use front::Front;
 use succession::Succession;
-use wuzi_ladder::Own;
-use wuzi_protocol::{
-    Company, Denied, Identity, Node, Nonce, PlayerKey, Presence, Role, Status, TableView, Time,
-};
+use wuzi_protocol::{Denied, Identity, Node, Nonce, Role, Status, TableView, Time};
 
 use crate::{
     Command, GameView, Options, Problem, Profile, Update, View,
@@ -23,10 +22,9 @@ use crate::{
     mdns::Mdns,
     net::{Family, Interest, NetEvent, Network, Topic},
     parts::{
-        Effect, Effects, NetOrder, archive::Archive, chat::Chat, computer::Computer,
-        doctor::Doctor, explorer::Explorer, games::Games, hall::Hall, hosts::Hosts,
-        ladders::Ladders, live::Live, local::Local, online::Online, problems::Problems,
-        settings::Configuration, tell, tournaments::Tournaments, training::Training,
+        Effect, Effects, NetOrder, archive::Archive, computer::Computer, doctor::Doctor,
+        explorer::Explorer, games::Games, hall::Hall, local::Local, online::Online,
+        problems::Problems, settings::Configuration, tell, training::Training,
     },
     profile::Home,
 };
@@ -48,11 +46,7 @@ pub(crate) struct Player {
     configuration: Configuration,
     problems: Problems,
     hall: Hall,
-    hosts: Hosts,
-    live: Live,
-    chat: Chat,
-    ladders: Ladders,
-    tournaments: Tournaments,
+    feeds: Feeds,
     games: Games,
     online: Online,
     archive: Archive,
@@ -88,10 +82,7 @@ impl Player {
         if let (Ok(network), Some(_)) = (&mut network, &options.guest_of) {
             network.join_family(family);
         }
-        let (name, is_bot) = (settings.name.clone(), options.role == Role::Bot);
-        let ladders =
-            Ladders::open(folder, Own { identity: identity.clone(), name, is_bot }, &options);
-        let tournaments = Tournaments::open(folder, identity.clone(), &settings.name, &options);
+        let feeds = Feeds::open(&home, &identity, settings, &options);
         let node_profile = wuzi_protocol::Profile {
             identity,
             name: settings.name.clone(),
@@ -107,11 +98,7 @@ impl Player {
             has_sent: false,
             problems: Problems::new(problems),
             hall: Hall::new(folder, home.key(), contacts, &options),
-            hosts: Hosts::new(options.guest_of.clone()),
-            live: Live::new(home.key()),
-            chat: Chat::new(folder, home.key()),
-            ladders,
-            tournaments,
+            feeds,
             games: Games::new(folder, keys.clone(), !options.without_games),
             online: Online::new(folder, home.key(), account, options.role),
             archive: Archive::new(folder, keys),
@@ -136,9 +123,7 @@ impl Player {
         let succession = loop {
             let deadline = [
                 self.node.deadline(),
-                self.live.deadline(),
-                self.ladders.deadline(),
-                self.tournaments.deadline(),
+                self.feeds.deadline(),
                 self.parts_deadline(),
                 self.refresh_at,
             ];
@@ -157,8 +142,8 @@ impl Player {
                 event = self.online.next() => shown(self.online.handle(event, &mut self.node, now())),
                 event = self.archive.next() => shown(self.archive.handle(event)),
                 () = self.explorer.next() => shown(Effects::new()),
-                done = self.tournaments.next() => shown(self.tournaments.handle(done, now())),
-                event = self.ladders.next() => self.ladders.handle(event),
+                done = self.feeds.tournaments.next() => shown(self.feeds.tournaments.handle(done, now())),
+                event = self.feeds.ladders.next() => self.feeds.ladders.handle(event),
                 () = self.computer.next() => shown(self.computer.tick(now())),
                 event = self.training.next() => shown(self.training.handle(event)),
                 event = self.doctor.next() => shown(self.doctor.handle(event)),
@@ -201,11 +186,11 @@ impl Player {
             tables: tables.into_iter().map(|game| self.game_view(game)).collect(),
             hall: self.hall.view(self.online.without_own_offer(hall, &self.node)),
             nearby: self.hall.nearby().clone(),
-            live: self.live.view(),
-            hall_chat: self.chat.view(),
-            ladders: self.ladders.view(),
-            tournaments: self.tournaments.view(),
-            are_tournaments_listed: self.tournaments.are_all_listed(),
+            live: self.feeds.live.view(),
+            hall_chat: self.feeds.chat.view(),
+            ladders: self.feeds.ladders.view(),
+            tournaments: self.feeds.tournaments.view(),
+            are_tournaments_listed: self.feeds.tournaments.are_all_listed(),
             online: self.online.view(),
             archive: self.archive.view(),
             explored: self.explorer.view(),
@@ -246,36 +231,18 @@ impl Player {
         let mut effects = self.games.observe(node, &tables);
         let is_stored = self.games.is_all_stored();
         effects.extend(self.online.observe(node, &hall, &tables, is_stored, has_relay, now));
-        let about = |peer| (self.games.tally_against(peer), self.hosts.of(peer));
+        let about = |peer| (self.games.tally_against(peer), self.feeds.hosts.of(peer));
         effects.extend(self.hall.observe(node, &hall, &tables, network, about, now));
         let preferences = &self.configuration.view().preferences;
         self.computer.observe(node, &tables, self.local.on_board(), preferences, now);
         let is_off = self.computer.view().is_off;
         self.training.observe(is_off, self.games.finished(), &self.archive.view());
         self.explorer.observe(self.archive.view(), self.games.finished(), is_off);
-        effects.extend(self.inform_feeds(&self.hall.view(hall).peers, &tables, now));
+        let (peers, settings) = (&self.hall.view(hall).peers, self.configuration.view());
+        let finished = self.games.finished();
+        effects.extend(self.feeds.observe(&mut self.node, settings, peers, &tables, finished, now));
         self.carry_out(effects);
-        self.tournaments.refresh_view();
-    }
-
-    fn inform_feeds(
-        &mut self,
-        peers: &[(PlayerKey, Presence)],
-        tables: &[TableView],
-        now: Time,
-    ) -> Effects {
-        let settings = self.configuration.view();
-        let company = Company {
-            is_in_hall: !settings.invisible,
-            peers,
-            is_blocked: &|key| settings.blocked.contains_key(&key),
-            is_muted: &|key| settings.muted.contains_key(&key),
-        };
-        self.ladders.observe(company, &settings.name, tables, self.games.finished());
-        let mut effects = self.live.observe(company, tables, now);
-        effects.extend(self.chat.observe(company, &mut self.node, now));
-        effects.extend(self.tournaments.observe(company, &settings.name, tables, now));
-        effects
+        self.feeds.tournaments.refresh_view();
     }
 
     /// A command that changes the key ends this player, for another to take over.
@@ -300,11 +267,11 @@ impl Player {
                 Effects::new()
             }
             Command::Ladder(command) => {
-                self.ladders.command(command, settings.preferences.language);
+                self.feeds.ladders.command(command, settings.preferences.language);
                 Effects::new()
             }
             Command::Tournament(command) => {
-                self.tournaments.command(command, settings.preferences.language, now)
+                self.feeds.tournaments.command(command, settings.preferences.language, now)
             }
             Command::Set(setting) => self.configuration.change(setting),
             Command::Challenge(peer) => {
@@ -316,8 +283,10 @@ impl Player {
                 let seat = colours.seat(None);
                 vec![Effect::Node(wuzi_protocol::Command::OpenRoom { terms, seat })]
             }
-            Command::FollowLive(is_on) => self.live.follow(is_on, now),
-            Command::SayInHall(text) => self.chat.say_in_hall(settings.name.clone(), text, now),
+            Command::FollowLive(is_on) => self.feeds.live.follow(is_on, now),
+            Command::SayInHall(text) => {
+                self.feeds.chat.say_in_hall(settings.name.clone(), text, now)
+            }
             Command::Join(_) if settings.invisible => tell(Update::Denied(Denied::OutsideHall)),
             Command::Join(destination) => self.hall.join(destination, now),
             Command::CheckNetwork(server) => {
@@ -350,28 +319,18 @@ impl Player {
                 tracing::info!(?peer, ?path, "linked");
                 self.hall.linked(peer, path);
                 self.node.connected(peer, path, now());
-                self.ladders.linked(peer);
-                let effects = [
-                    self.live.linked(peer, now()),
-                    self.chat.linked(peer, now()),
-                    self.tournaments.linked(peer, now()),
-                    self.hosts.linked(peer),
-                ];
-                return effects.into_iter().flatten().collect();
+                return self.feeds.linked(peer, now());
             }
             NetEvent::Disconnected(peer) => {
                 tracing::info!(?peer, "unlinked");
                 self.node.disconnected(peer, now());
-                self.live.unlinked(peer, now());
-                self.chat.unlinked(peer, now());
-                self.ladders.unlinked(peer);
-                self.tournaments.unlinked(peer, now());
-                self.hosts.unlinked(peer);
+                self.feeds.unlinked(peer, now());
             }
             NetEvent::Message(peer, mut message) => {
                 self.online.take_offer(peer, &mut message, &self.node);
                 let is_stored = self.games.is_all_stored();
-                if self.tournaments.overhear(peer, &message, &mut self.node, is_stored, now()) {
+                if self.feeds.tournaments.overhear(peer, &message, &mut self.node, is_stored, now())
+                {
                     self.node.receive(peer, message, now());
                 }
             }
@@ -379,16 +338,7 @@ impl Player {
                 if matches!(topic, Topic::Live | Topic::Chat) {
                     self.refresh_within(FEED_DELAY);
                 }
-                return match topic {
-                    Topic::Live => self.live.hear(peer, &frame, now()),
-                    Topic::Chat => self.chat.hear(peer, &frame, now()),
-                    Topic::Tournament => self.tournaments.hear(peer, &frame, now()),
-                    Topic::Ladder => {
-                        self.ladders.hear(peer, frame);
-                        Effects::new()
-                    }
-                    Topic::Guest => self.hosts.hear(peer, &frame),
-                };
+                return self.feeds.hear(peer, topic, frame, now());
             }
             NetEvent::SameKey => return vec![Effect::Report(Problem::SameKey)],
             NetEvent::BadFrame(peer, fault) => return tell(Update::BadFrame(peer, fault)),
@@ -417,10 +367,8 @@ impl Player {
     fn on_deadline(&mut self) -> Effects {
         let now = now();
         self.node.tick(now);
-        self.ladders.tick(now);
-        // Nothing that it does in its own time is shown here.
-        let mut frames = self.live.tick(now);
-        frames.extend(self.tournaments.tick(now));
+        // Nothing that they do in their own time is shown here.
+        let frames = self.feeds.tick(now);
         if self.parts_deadline().is_none_or(|at| at > now) {
             return frames;
         }
@@ -492,8 +440,8 @@ impl Player {
             Effect::Amend(log) => return self.games.amend(&log),
             Effect::AdvanceTournaments => {
                 let is_stored = self.games.is_all_stored();
-                let effects = self.tournaments.advance(&mut self.node, is_stored, now);
-                if self.tournaments.has_changed() {
+                let effects = self.feeds.tournaments.advance(&mut self.node, is_stored, now);
+                if self.feeds.tournaments.has_changed() {
                     self.refresh_within(FEED_DELAY);
                 }
                 return effects;
@@ -509,9 +457,8 @@ impl Player {
 
     async fn close(mut self) -> (Profile, Options, Front) {
         self.node.flush(now());
-        let chats = self.chat.keep_transcripts(&mut self.node, now());
-        let effects =
-            [chats, self.ladders.close().await, self.hall.save(), self.local.pause(now())];
+        let fed = self.feeds.close(&mut self.node, now()).await;
+        let effects = [fed, self.hall.save(), self.local.pause(now())];
         self.carry_out(effects.into_iter().flatten().collect());
         self.archive.close().into_iter().for_each(|game| self.games.discard(game));
         self.computer.close().await;

@@ -3,7 +3,7 @@
 //! A player is announced on starting and when the network changes, never periodically (RFC 6762, 8.3).
 
 use std::{
-    io,
+    io::ErrorKind::{AddrInUse, PermissionDenied},
     net::{Ipv4Addr, SocketAddr},
 };
 
@@ -58,7 +58,9 @@ pub(super) fn is_port_held() -> bool {
         socket.set_reuse_port(true)?;
         socket.bind(&SocketAddr::from((Ipv4Addr::UNSPECIFIED, MDNS_PORT)).into())
     };
-    bind().is_err_and(|error| error.kind() == io::ErrorKind::AddrInUse)
+    // Windows says that access is denied.
+    let is_held = |kind| kind == AddrInUse || (cfg!(windows) && kind == PermissionDenied);
+    bind().is_err_and(|error| is_held(error.kind()))
 }
 
 impl Discovery {

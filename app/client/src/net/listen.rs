@@ -102,8 +102,9 @@ impl Listeners {
         };
         // Against another Wuzi that is starting at the same moment, the QUIC socket decides.
         if !self.listen(swarm, first, Transport::Quic) && !is_last_resort {
-            let has_udp = UdpSocket::bind((first, 0)).is_ok();
-            if has_udp {
+            // QUIC may also fail on a port that is free, or UDP on all ports. Then TCP alone serves.
+            let is_free = |port| UdpSocket::bind((first, port)).is_ok();
+            if !is_free(self.port) && is_free(0) {
                 return Err(io::ErrorKind::AddrInUse.into());
             }
         }

@@ -30,7 +30,9 @@ struct State {
 
 impl State {
     fn tell(&self, to: PlayerKey, event: NetEvent) {
-        self.inboxes.get(&to).into_iter().zip([event]).for_each(|(inbox, it)| _ = inbox.send(it));
+        if let Some(inbox) = self.inboxes.get(&to) {
+            let _ = inbox.send(event);
+        }
     }
 
     fn tell_both(&self, [one, other]: [PlayerKey; 2], event: impl Fn(PlayerKey) -> NetEvent) {

@@ -4,6 +4,8 @@ use std::{
     fs::{self, File},
     io::{self, Read, Write},
     path::{Path, PathBuf},
+    thread,
+    time::Duration,
 };
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -63,12 +65,31 @@ fn replace_with(
     if durability == Durability::Synced {
         file.as_file().sync_all()?;
     }
-    file.persist(path)?;
+    let draft = file.into_temp_path().keep().map_err(|error| error.error)?;
+    rename(&draft, path).inspect_err(|_| _ = fs::remove_file(&draft))?;
     // Windows cannot open a folder, and journals the rename by itself.
     if durability == Durability::Synced && cfg!(unix) {
         File::open(folder)?.sync_all()?;
     }
     Ok(())
+}
+
+/// On Windows, a virus scanner or the indexer holds each new file for a moment, and a file that is
+/// held can be neither moved nor replaced. Unlike `tempfile`'s, this gets past our own readers.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    const WAITS_IN_MS: &[u64] = if cfg!(windows) { &[5, 15, 45, 135] } else { &[] };
+    let is_held = |error: &io::Error| {
+        error.kind() == io::ErrorKind::PermissionDenied
+            || error.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    for &wait in WAITS_IN_MS {
+        match fs::rename(from, to) {
+            Err(error) if is_held(&error) => thread::sleep(Duration::from_millis(wait)),
+            result => return result,
+        }
+    }
+    fs::rename(from, to)
 }
 
 /// Saves a file durably, making its folder if need be.
@@ -115,7 +136,7 @@ pub(super) fn free_name(path: &Path, label: &str) -> PathBuf {
 /// Gives a damaged file another name, which takes no room on the disk.
 pub(crate) fn set_aside(path: &Path, reason: impl ToString) -> io::Result<Problem> {
     let kept = free_name(path, "damaged");
-    fs::rename(path, &kept)?;
+    rename(path, &kept)?;
     Ok(Problem::Damaged { file: kept, reason: reason.to_string() })
 }
 

@@ -248,7 +248,9 @@ fn root_folder(given: Option<&Path>) -> Result<PathBuf, ProfileError> {
 /// The system releases the lock when its process ends, however it ends.
 fn lock(folder: &Path) -> io::Result<Option<File>> {
     fs::create_dir_all(folder)?;
-    let file = File::create(folder.join(LOCK_FILE))?;
+    // Windows enforces a lock, so the file must not be emptied while another has it.
+    let file =
+        File::options().write(true).create(true).truncate(false).open(folder.join(LOCK_FILE))?;
     match file.try_lock() {
         Ok(()) => Ok(Some(file)),
         Err(TryLockError::WouldBlock) => Ok(None),

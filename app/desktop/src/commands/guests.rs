@@ -205,6 +205,8 @@ impl fmt::Display for Event<'_> {
 /// Two modules to a character, in black on white whatever the terminal's own colours are.
 fn draw(code: &QrCode, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     const MARGIN: usize = 4;
+    // Windows' older console shows the colours' codes as text unless it is asked.
+    anstyle_query::windows::enable_ansi_colors();
     let side = code.side() + 2 * MARGIN;
     let is_dark = |x: usize, y: usize| code.is_dark(x.wrapping_sub(MARGIN), y.wrapping_sub(MARGIN));
     for row in (0..side).step_by(2) {

@@ -70,6 +70,7 @@ pub(super) enum Dialog {
     Standing(EventId, usize),
     Shortcuts,
     About,
+    Licences,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -58,4 +58,13 @@ fn a_game_is_found_played_and_reviewed_at_800_by_540() {
     (0..6).for_each(|_| ada.scroll_down());
     ada.click("About Wuzi");
     ada.see("Free software");
+    ada.click("Licences");
+    ada.click("Next page");
+    ada.see("2 / ");
+    check_layout(&ada);
+    ada.enter("Find a component or a licence", "no such thing");
+    ada.see("No component has that name");
+    ada.enter("Find a component or a licence", "Rust's");
+    ada.click("Rust's standard library 1.95");
+    ada.see("Permission is hereby granted");
 }

@@ -22,8 +22,8 @@ use std::{
 
 pub(super) use dialogs::question::quit_question;
 use dialogs::{
-    account, file, form, guests, member, network, person, plan, question, seating, share, standing,
-    terms, unfinished,
+    account, file, form, guests, licences, member, network, person, plan, question, seating, share,
+    standing, terms, unfinished,
 };
 use slint::ComponentHandle;
 use wuzi_client::{Contents, Update};
@@ -99,6 +99,7 @@ fn dialog_kind(dialog: &Dialog) -> DialogKind {
         Dialog::Guests => DialogKind::Guests,
         Dialog::Shortcuts => DialogKind::Shortcuts,
         Dialog::About => DialogKind::About,
+        Dialog::Licences => DialogKind::Licences,
     }
 }
 
@@ -165,6 +166,7 @@ impl Screens {
             (Post::Dialogs(&[DialogKind::Seating]), shared(made(both, seating::connect))),
             (Post::Dialogs(&[DialogKind::Standing]), shared(made(both, standing::connect))),
             (Post::Dialogs(&[DialogKind::Guests]), shared(made(both, guests::connect))),
+            (Post::Dialogs(&[DialogKind::Licences]), shared(made(both, licences::connect))),
         ];
         window.global::<BoardUi>().on_point_named(|name, cursor, lines| {
             diagram::point_named(&name, cursor, lines).unwrap_or(-1)

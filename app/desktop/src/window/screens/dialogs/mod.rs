@@ -4,6 +4,7 @@ pub(super) mod account;
 pub(super) mod file;
 pub(super) mod form;
 pub(super) mod guests;
+pub(super) mod licences;
 pub(super) mod member;
 pub(super) mod network;
 pub(super) mod person;
