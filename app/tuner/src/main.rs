@@ -1,33 +1,36 @@
 //! Fits the engine's network and search to its own games. docs/engine.md gives the recipe.
 
-mod fit;
+mod chances;
+mod duel;
+mod files;
 mod games;
-mod gradient;
+mod learn;
 mod measure;
-mod model;
+mod openings;
 mod puzzles;
 mod selfplay;
 mod spar;
 mod spsa;
 mod tally;
+mod train;
 
 use std::{
-    fs::{self, File},
+    fs::File,
     path::{Path, PathBuf},
     sync::Arc,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
-use rand::{RngExt, SeedableRng, rngs::StdRng};
+use rand::{SeedableRng, rngs::StdRng};
 use wuzi_engine::{
-    Engine, Level, Limits,
-    tuning::{self, Network, Tuning},
+    Engine, Level, Limits, Options,
+    tuning::{Network, Tuning},
 };
-use wuzi_rules::Setup;
+use wuzi_rules::{Rule, Setup, Size};
 
-use crate::{games::Played, model::Model, spsa::Nudge, tally::Tally};
+use crate::{duel::Trial, games::Played, tally::Verdict, train::Course};
 
 #[derive(Parser)]
 #[command(about)]
@@ -40,29 +43,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Adds self-play games to a file
-    Play {
+    /// Runs or resumes the loop of self-play and fitting, then tests the new network
+    Train(Course),
+    /// Tunes the search's numbers in a JSON file, which starts from the built-in ones
+    Tune {
         network: PathBuf,
-        games: PathBuf,
-        #[arg(long, default_value_t = 5_000)]
+        tuning: PathBuf,
+        #[arg(long, default_value_t = 20_000)]
         nodes: u64,
-        #[arg(long, default_value_t = 60)]
-        seconds: u64,
-        /// Also tunes the search, whose numbers this JSON file holds
-        #[arg(long)]
-        tune: Option<PathBuf>,
+        #[arg(long, default_value_t = 5_000)]
+        pairs: u32,
     },
-    /// Fits a model (a new one, if there is no such file) to games, and writes its network
-    Fit {
-        model: PathBuf,
-        network: PathBuf,
-        games: Vec<PathBuf>,
-        #[arg(long, default_value_t = 3)]
-        epochs: usize,
-        #[arg(long, default_value_t = 0.003)]
-        rate: f32,
-    },
-    /// Plays one network and search against another, on 15x15 freestyle
+    /// Tests whether one network and search is stronger than another, and fails if it is not
     Duel {
         #[arg(num_args = 2, required = true)]
         networks: Vec<PathBuf>,
@@ -71,8 +63,29 @@ enum Command {
         tuning: Vec<PathBuf>,
         #[arg(long, default_value_t = 10_000)]
         nodes: u64,
-        #[arg(long, default_value_t = 200)]
-        pairs: usize,
+        /// The gain in Elo to test for
+        #[arg(long, default_value_t = 15.0)]
+        gain: f64,
+        /// The most pairs of games
+        #[arg(long, default_value_t = 5_000)]
+        pairs: u32,
+    },
+    /// Writes openings that are balanced under a rule, one to a line
+    Openings {
+        rule: Rule,
+        #[arg(long, default_value = "15")]
+        size: Size,
+        #[arg(long, default_value_t = 150)]
+        count: usize,
+        #[arg(long, default_value_t = 100_000)]
+        nodes: u64,
+    },
+    /// Compares the chances that the engine gives with how its own games end
+    Chances {
+        #[arg(long, default_value_t = 20_000)]
+        nodes: u64,
+        #[arg(long, default_value_t = 1_000)]
+        games: usize,
     },
     /// Writes quick games between the lower levels, to mine puzzles from
     Spar {
@@ -111,44 +124,50 @@ enum Command {
     },
 }
 
-/// Hours of work may be in the old file, so it stays until the new one is whole.
-fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let draft = path.with_added_extension("new");
-    fs::write(&draft, bytes)?;
-    Ok(fs::rename(draft, path)?)
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
-}
-
-fn read_network(path: &Path) -> Result<Arc<Network>> {
-    Ok(Arc::new(postcard::from_bytes(&read(path)?).context("not a network")?))
-}
-
-fn read_tuning(path: Option<&PathBuf>) -> Result<Tuning> {
-    path.map_or(Ok(Tuning::default()), |path| Ok(serde_json::from_slice(&read(path)?)?))
+fn read_tuning(path: Option<&Path>) -> Result<Tuning> {
+    let parse =
+        |path| serde_json::from_slice(&files::read(path)?).context("not the search's numbers");
+    path.map_or(Ok(Tuning::default()), parse)
 }
 
 fn main() -> Result<()> {
     let cli = Cli::parse();
     let random = &mut StdRng::seed_from_u64(cli.seed);
     match cli.command {
-        Command::Play { network, games, nodes, seconds, tune } => {
-            let file = File::options().create(true).append(true).open(games)?;
-            let limits = Limits::nodes(nodes);
-            play(read_network(&network)?, file, limits, Duration::from_secs(seconds), tune, random)
+        Command::Train(course) => course.run(cli.seed),
+        Command::Tune { network, tuning: path, nodes, pairs } => {
+            let network = Arc::new(files::load(&network)?);
+            let start = read_tuning(path.exists().then_some(&path))?;
+            let keep = |tuning| files::replace(&path, &serde_json::to_vec_pretty(&tuning)?);
+            spsa::tune(&network, start, (Limits::nodes(nodes), pairs), random, keep)
         }
-        Command::Fit { model: path, network, games, epochs, rate } => {
-            let games: Vec<_> =
-                games.iter().map(|path| Played::read_all(path)).collect::<Result<_>>()?;
-            let mut model = match path.exists() {
-                true => postcard::from_bytes(&read(&path)?).context("not a model")?,
-                false => Model::new(random),
+        Command::Duel { networks, tuning, nodes, gain, pairs } => {
+            let side = |side: usize| {
+                let network: Network = files::load(&networks[side])?;
+                let tuning = read_tuning(tuning.get(side).map(PathBuf::as_path))?;
+                anyhow::Ok(duel::small_engine(Arc::new(network), tuning))
             };
-            fit::fit(&mut model, &games.concat(), epochs, rate, random);
-            replace(&path, &postcard::to_stdvec(&model)?)?;
-            replace(&network, &postcard::to_stdvec(&model.network())?)
+            let trial = Trial { limits: Limits::nodes(nodes), gain, most_pairs: pairs };
+            let tally = trial.run([side(0)?, side(1)?], random);
+            println!("{tally}");
+            anyhow::ensure!(tally.verdict(gain) == Some(Verdict::Accepted), "no gain was shown");
+            Ok(())
+        }
+        Command::Openings { rule, size, count, nodes } => {
+            let (setup, mut engine) =
+                (Setup { rule, size, ..Setup::default() }, Engine::new(Options::default()));
+            for _ in 0..count {
+                let game = openings::balanced(setup, &mut engine, nodes, random);
+                println!(
+                    "{}",
+                    game.moves().iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+                );
+            }
+            Ok(())
+        }
+        Command::Chances { nodes, games } => {
+            print!("{}", chances::measure(Limits::nodes(nodes), games, random));
+            Ok(())
         }
         Command::Spar { games, count } => {
             let mut file = File::create(games)?;
@@ -160,11 +179,11 @@ fn main() -> Result<()> {
                 games.iter().map(|path| Played::read_all(path)).collect::<Result<_>>()?;
             let puzzles = puzzles::mine(games.concat(), nodes, random);
             println!("{}", puzzles::summary(&puzzles));
-            replace(&book, &wuzi_train::Book::write(puzzles)?)
+            files::replace(&book, &wuzi_train::Book::write(puzzles)?)
         }
         Command::Level { level, pairs } => measure::level(level, pairs, random),
         Command::Tactics { file, defender, ms } => measure::tactics(
-            &String::from_utf8(read(&file)?)?,
+            &String::from_utf8(files::read(&file)?)?,
             &defender,
             Duration::from_millis(ms),
         ),
@@ -172,61 +191,5 @@ fn main() -> Result<()> {
             measure::deadline(Duration::from_millis(ms), threads);
             Ok(())
         }
-        Command::Duel { networks, tuning, nodes, pairs } => {
-            let side = |side: usize| {
-                let mut engine = selfplay::small_engine(read_network(&networks[side])?, 0);
-                tuning::set_tuning(&mut engine, read_tuning(tuning.get(side))?);
-                anyhow::Ok(engine)
-            };
-            let (mut first, mut second, mut tally) = (side(0)?, side(1)?, Tally::default());
-            for _ in 0..pairs {
-                let game = selfplay::opening(Setup::default(), &mut first, 0.15, random);
-                let limits = Limits::nodes(nodes);
-                let as_black =
-                    selfplay::play(game.clone(), [&mut first, &mut second], limits, None).1;
-                let as_white =
-                    1.0 - selfplay::play(game, [&mut second, &mut first], limits, None).1;
-                tally.add_pair(as_black + as_white);
-            }
-            println!("{tally}");
-            Ok(())
-        }
     }
-}
-
-fn play(
-    network: Arc<Network>,
-    mut file: File,
-    limits: Limits,
-    duration: Duration,
-    tune: Option<PathBuf>,
-    random: &mut StdRng,
-) -> Result<()> {
-    let mut tuning = read_tuning(tune.as_ref().filter(|path| path.exists()))?;
-    let [mut first, mut second] =
-        [0, 1].map(|_| selfplay::small_engine(network.clone(), random.random()));
-    let (start, mut games, mut positions) = (Instant::now(), 0, 0);
-    while start.elapsed() < duration {
-        let nudge = Nudge::new(tuning, random)?;
-        let [up, down] = nudge.rivals(tuning)?;
-        tuning::set_tuning(&mut first, up);
-        tuning::set_tuning(&mut second, down);
-        // Some lopsided openings teach the network what those look like.
-        let tolerance = if random.random_bool(0.2) { 0.5 } else { 0.25 };
-        let game = selfplay::opening(selfplay::mixed_setup(random), &mut first, tolerance, random);
-        let pair = [
-            selfplay::play(game.clone(), [&mut first, &mut second], limits, Some(random)),
-            selfplay::play(game, [&mut second, &mut first], limits, Some(random)),
-        ];
-        for (played, _) in &pair {
-            played.append_to(&mut file)?;
-            games += 1;
-            positions += played.searches.len();
-        }
-        if tune.is_some() {
-            tuning = nudge.step(tuning, 2.0 * (pair[0].1 - pair[1].1))?;
-        }
-    }
-    println!("{games} games, {positions} positions");
-    tune.map_or(Ok(()), |path| replace(&path, &serde_json::to_vec_pretty(&tuning)?))
 }

@@ -1,99 +1,78 @@
-//! Pairs of games from random openings. They feed the fit, and they test two settings of the
-//! search against each other.
+//! The games that the network learns from.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
 
 use rand::{RngExt, rngs::StdRng, seq::IndexedRandom};
 use wuzi_engine::{
-    Engine, Limits, Options, Query, Stop,
-    tuning::{self, Network},
+    Limits, Stop,
+    tuning::{
+        Budget, Network, PER_LOGIT, PROVEN, RootMove, SearchBoard, Searcher, Transpositions, Tuning,
+    },
 };
-use wuzi_rules::{Colour, Game, Move, Point, Rule, Setup, Size};
+use wuzi_rules::{Board, Colour, Setup};
 
-use crate::games::{Played, Search};
+use crate::{
+    games::{Choice, Played},
+    openings,
+};
 
 /// Games this long are nearly always drawn.
-const MAX_STONES: usize = 120;
+const MAX_STONES: usize = 130;
 /// The search meets bad moves all the time, so the network must see what they lead to.
-const STRAY_SHARE: f64 = 0.04;
-const STRAY_WHIM: i32 = 400;
-const OPENING_NODES: u64 = 1_500;
+const STRAY_SHARE: f64 = 0.05;
+/// Above 1, a stray move is less natural than the network's guess.
+const STRAY_TEMPERATURE: f32 = 1.5;
+/// Some lopsided openings teach the network what those look like.
+const LOPSIDED_SHARE: f64 = 0.15;
+/// The most that an opening's first estimate may be, in logits: usually, and in a lopsided one.
+const LEADS: [f32; 2] = [0.8, 4.0];
+const TABLE_BYTES_PER_NODE: usize = 256;
 
-pub fn small_engine(network: Arc<Network>, seed: u64) -> Engine {
-    tuning::engine(Options { threads: 1, memory: 16 << 20, seed }, network)
-}
+/// One game, until a win is a few plies off. One searcher plays both sides, so each search starts
+/// with what the last one found.
+pub fn game(network: &Arc<Network>, nodes: u64, random: &mut StdRng) -> Played {
+    let Setup { rule, size, .. } = openings::mixed_setup(random);
+    let table = Transpositions::new(TABLE_BYTES_PER_NODE * nodes as usize);
+    let position = SearchBoard::new(&Board::new(size), rule, Colour::Black);
+    let budget = Budget::new(Limits::default(), Instant::now(), Stop::default());
+    let mut searcher = Searcher::new(position, network.clone(), &table, Tuning::default(), budget);
+    open(&mut searcher, random);
 
-pub fn mixed_setup(random: &mut StdRng) -> Setup {
-    let rule = if random.random_bool(0.15) { Rule::Renju } else { Rule::Freestyle };
-    let lines = match random.random_range(0..20) {
-        0 => 20,
-        1 => random.random_range(Size::MIN.get()..Size::MAX.get()),
-        _ => 15,
-    };
-    Setup { rule, size: Size::try_from(lines).unwrap_or_default(), ..Setup::default() }
-}
-
-/// A few scattered stones that leave each side a chance within `tolerance` of even.
-pub fn opening(setup: Setup, engine: &mut Engine, tolerance: f32, random: &mut StdRng) -> Game {
-    loop {
-        let mut game = Game::new(setup);
-        let points: Vec<Point> = setup.size.points().collect();
-        let centre = points[random.random_range(0..points.len())];
-        let spread = random.random_range(2..=5);
-        let is_near = |point: &Point| {
-            point.column.abs_diff(centre.column).max(point.row.abs_diff(centre.row)) <= spread
-        };
-        let near: Vec<Point> = points.into_iter().filter(is_near).collect();
-        let count = random.random_range(2..=8);
-        let is_legal =
-            near.sample(random, count).all(|&point| game.play(Move::Place(point)).is_ok());
-        let mut is_even = |nodes| {
-            let analysis =
-                engine.analyse(&Query::from(&game), Limits::nodes(nodes), &Stop::default(), |_| {});
-            (analysis.score().chance() - 0.5).abs() <= tolerance
-        };
-        if is_legal && is_even(1) && is_even(OPENING_NODES) {
-            return game;
-        }
-    }
-}
-
-/// Plays until the first player's win or loss is a few plies off, and returns Black's score.
-/// Moves stray only if there is a source of chance.
-pub fn play(
-    mut game: Game,
-    mut engines: [&mut Engine; 2],
-    limits: Limits,
-    mut random: Option<&mut StdRng>,
-) -> (Played, f32) {
-    engines.iter_mut().for_each(|engine| engine.forget());
     let mut searches = Vec::new();
-    let score = loop {
-        let turn = game.colour_to_move();
-        let mut search = |query, limits| {
-            let analysis = engines[turn as usize].analyse(&query, limits, &Stop::default(), |_| {});
-            analysis.lines.into_iter().next()
-        };
-        let Some(line) = search(Query::from(&game), limits) else {
-            searches.clear();
-            break 0.5;
-        };
-        let is_proof = line.score.wins_in().or(line.score.loses_in()).is_some();
-        let chance = if is_proof { line.score.chance().round() } else { line.score.chance() };
-        searches.push(Search { best: line.first, chance });
-        if line.score.wins_in().is_some_and(|plies| plies <= 5) {
-            break if turn == Colour::Black { 1.0 } else { 0.0 };
+    while searcher.position.quick_win().is_none() && searcher.position.stones().len() < MAX_STONES {
+        let position = &searcher.position;
+        let legal = |&cell: &_| position.allows(position.turn(), cell);
+        let cells = position.candidates().into_iter().filter(legal).collect();
+        let mut moves = searcher.root_moves(cells, || 0);
+        if moves.is_empty() {
+            break;
         }
-        let strays =
-            !is_proof && random.as_mut().is_some_and(|random| random.random_bool(STRAY_SHARE));
-        let stray = strays
-            .then(|| search(tuning::with_whim(Query::from(&game), STRAY_WHIM), Limits::nodes(300)));
-        let point = stray.flatten().unwrap_or(line).first;
-        if game.moves().len() >= MAX_STONES || game.play(Move::Place(point)).is_err() {
-            break 0.5;
+        let good = searcher.survey(&mut moves, nodes);
+        let choice =
+            |root: &RootMove| Choice { point: root.cell.point(), score: root.score as i16 };
+        let choices: Vec<_> = moves[..good].iter().map(choice).collect();
+        let strays = moves[0].score.abs() < PROVEN && random.random_bool(STRAY_SHARE);
+        let chosen = match strays {
+            true => moves.choose_weighted(random, |root| (-root.gap / STRAY_TEMPERATURE).exp()),
+            false => {
+                moves[..good].choose_weighted(random, |root| choice(root).odds(choices[0]).powi(2))
+            }
+        };
+        searcher.play(chosen.unwrap_or(&moves[0]).cell);
+        searches.push(choices);
+    }
+    let stones = searcher.position.stones().iter().map(|(cell, _)| cell.point()).collect();
+    Played { rule, size, stones, searches }
+}
+
+fn open(searcher: &mut Searcher, random: &mut StdRng) {
+    let lead = LEADS[usize::from(random.random_bool(LOPSIDED_SHARE))] * PER_LOGIT;
+    loop {
+        let stones = openings::scattered(searcher.position.size(), random);
+        stones.iter().for_each(|&point| searcher.play(point.into()));
+        if searcher.evaluate().abs() as f32 <= lead {
+            return;
         }
-    };
-    let Setup { rule, size, .. } = game.setup();
-    let stones = game.moves().iter().filter_map(|action| action.point()).collect();
-    (Played { rule, size, stones, searches }, score)
+        stones.iter().for_each(|_| searcher.undo());
+    }
 }

@@ -6,6 +6,7 @@ use crate::{
     Analysis, Limits, Line, Query, Stop,
     network::Network,
     position::{SearchBoard, Threat},
+    score::PROVEN,
     search::{Budget, Searcher, Transpositions, Tuning},
 };
 
@@ -115,26 +116,32 @@ impl Engine {
             searcher.root_moves(cells, || random.random_range(-query.whim..=query.whim));
         let finished = Stop::default();
         std::thread::scope(|scope| {
-            // Helpers search the same tree, and help through the table that they share.
+            // Helpers search the same tree and share the table. The deepest search decides.
             let helpers: Vec<_> = (1..self.threads)
                 .filter_map(|_| {
                     let budget = Budget::new(Limits::default(), start, finished.clone());
                     let mut helper = self.searcher(searcher.position.clone(), budget);
                     let mut moves = moves.clone();
                     let help = move || {
-                        helper.deepen(&mut moves, query.lines, |_, _, _| {});
-                        helper.budget.nodes
+                        let depth = helper.deepen(&mut moves, query.lines, |_, _, _| {});
+                        (depth, moves, helper.budget.nodes)
                     };
                     std::thread::Builder::new().spawn_scoped(scope, help).ok()
                 })
                 .collect();
-            let depth = searcher.deepen(&mut moves, query.lines, |moves, depth, nodes| {
+            let mut depth = searcher.deepen(&mut moves, query.lines, |moves, depth, nodes| {
                 report(&Analysis::new(moves, depth, nodes));
             });
             finished.raise();
-            let helped: u64 = helpers.into_iter().filter_map(|helper| helper.join().ok()).sum();
+            let mut nodes = searcher.budget.nodes;
+            for (reached, found, helped) in helpers.into_iter().filter_map(|it| it.join().ok()) {
+                nodes += helped;
+                if reached > depth && moves[0].score.abs() < PROVEN {
+                    (depth, moves) = (reached, found);
+                }
+            }
             moves.truncate(query.lines);
-            Analysis::new(&moves, depth, searcher.budget.nodes + helped)
+            Analysis::new(&moves, depth, nodes)
         })
     }
 }

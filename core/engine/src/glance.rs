@@ -47,7 +47,7 @@ impl Engine {
 
         let seen = query.position();
         let mut ranked = Vec::new();
-        let mut accumulator = Accumulator::new(self.network.clone(), seen.size());
+        let mut accumulator = Accumulator::new(self.network.clone(), &seen);
         accumulator.rank(&seen, query.first_moves(&seen), &mut ranked);
         ranked.retain(|&(_, cell)| real.empty().contains(cell) && real.allows(real.turn(), cell));
         ranked.sort_by_key(|(rank, _)| Reverse(*rank));

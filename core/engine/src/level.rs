@@ -111,7 +111,7 @@ pub struct Style {
     pub(crate) limits: Limits,
     pub(crate) whim: i32,
     /// Takes the place of searching, once the opening rule is through.
-    glance: Option<Glance>,
+    pub(crate) glance: Option<Glance>,
 }
 
 impl Style {

@@ -13,8 +13,10 @@ mod proof;
 mod query;
 mod review;
 mod score;
+#[allow(missing_docs, reason = "only the tuner sees inside")]
 mod search;
 mod slip;
+#[allow(missing_docs, reason = "only the tuner sees inside")]
 mod solver;
 mod tactic;
 #[cfg(feature = "tuning")]

@@ -4,7 +4,7 @@ use std::ops::Neg;
 pub(crate) const WIN: i32 = 30_000;
 pub(crate) const INFINITE: i32 = WIN + 1;
 /// Scores from here up are proofs, and estimates stay within `MAX_ESTIMATE`.
-pub(crate) const PROVEN: i32 = WIN - 1_000;
+pub const PROVEN: i32 = WIN - 1_000;
 pub(crate) const MAX_ESTIMATE: i32 = 4_000;
 /// The score that multiplies the odds of winning by e.
 pub const PER_LOGIT: f32 = 200.0;

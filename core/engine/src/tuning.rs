@@ -2,20 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::{Engine, Options, Query};
+use crate::{Engine, Options};
 pub use crate::{
     network::{
-        Accumulator, HIDDEN, Head, Network, POLICY_UNIT, Policy, VECTOR_UNIT, WIDTH,
-        pattern::Patterns, role,
+        Accumulator, Network, RANK_PER_LOGIT, ROLES, VECTOR_UNIT, WIDTH, Weights, head, regions,
+        role,
+        simd::{LANES, Longs, Shorts},
+        vector_index,
     },
-    position::{Cell, SearchBoard, Shapes, THREATS, Threat, lines},
-    score::PER_LOGIT,
-    search::Tuning,
+    position::{Cell, CellSet, Patterns, SearchBoard, Threat, lines},
+    score::{PER_LOGIT, PROVEN},
+    search::{Budget, RootMove, Searcher, Transpositions, Tuning},
 };
-
-pub const ROLES: usize = 3;
-/// Half a pattern has 121 looks, and a line is the same read from either end.
-pub const PATTERNS: usize = 121 * 122 / 2;
 
 pub fn engine(options: Options, network: Arc<Network>) -> Engine {
     Engine::with_network(options, network)
@@ -25,7 +23,12 @@ pub fn set_tuning(engine: &mut Engine, tuning: Tuning) {
     engine.tuning = tuning;
 }
 
-pub fn with_whim(mut query: Query, whim: i32) -> Query {
-    query.whim = whim;
-    query
+pub fn restyle(mut style: crate::Style, r: &[f32]) -> crate::Style {
+    // SCRATCH
+    match (&mut style.glance, r) {
+        (Some(g), &[t, o]) => (g.temperature, g.oversight) = (t, o.into()),
+        (None, &[n, w]) => (style.limits.nodes, style.whim) = (Some(n as u64), w as i32),
+        _ => {}
+    }
+    style
 }

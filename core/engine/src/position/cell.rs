@@ -5,7 +5,7 @@ use wuzi_rules::{DIRECTIONS, Point, Size};
 const STRIDE: usize = Size::MAX.get() as usize;
 /// A power of two, so that masking an index stands in for a bounds check.
 pub const CELLS: usize = (STRIDE * STRIDE).next_power_of_two();
-const WORDS: usize = (STRIDE * STRIDE).div_ceil(64);
+pub const WORDS: usize = (STRIDE * STRIDE).div_ceil(64);
 
 /// A point as one number, the same on every size of board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,10 +25,19 @@ impl Cell {
     }
 
     /// The caller knows that the result is on the board.
+    #[inline(always)]
     pub fn step(self, direction: usize, steps: i32) -> Self {
+        self.shifted(Self::offset(direction, steps))
+    }
+
+    pub const fn offset(direction: usize, steps: i32) -> i16 {
         let (columns, rows) = DIRECTIONS[direction];
-        let stride = i32::from(rows) * STRIDE as i32 + i32::from(columns);
-        Self((i32::from(self.0) + steps * stride) as u16)
+        steps as i16 * (rows as i16 * STRIDE as i16 + columns as i16)
+    }
+
+    #[inline(always)]
+    pub fn shifted(self, offset: i16) -> Self {
+        Self(self.0.wrapping_add_signed(offset))
     }
 }
 
@@ -42,6 +51,14 @@ impl From<Point> for Cell {
 pub struct CellSet([u64; CELLS / 64]);
 
 impl CellSet {
+    /// From each 64 cells in order, as bits.
+    #[inline(always)]
+    pub fn from_words(mut word: impl FnMut(usize) -> u64) -> Self {
+        let mut set = Self::default();
+        (0..WORDS).for_each(|index| set.0[index] = word(index));
+        set
+    }
+
     pub fn contains(&self, cell: Cell) -> bool {
         self.0[cell.index() / 64] >> (cell.index() % 64) & 1 == 1
     }

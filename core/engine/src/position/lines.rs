@@ -6,11 +6,13 @@ use super::Cell;
 
 pub const EMPTY: u32 = 0;
 pub const WALL: u32 = 3;
-/// Points of wall at each end of a line, which is as far as anything looks.
-const MARGIN: u32 = 5;
+/// As far as anything looks along a line, and so the points of wall at each of its ends.
+pub const MAX_REACH: u32 = 5;
+/// The place from which the furthest point within reach can look as far again.
+const CENTRE: u32 = 2 * MAX_REACH;
 const LAST: usize = Size::MAX.get() as usize - 1;
 
-pub fn stone(colour: Colour) -> u32 {
+pub const fn stone(colour: Colour) -> u32 {
     colour as u32 + 1
 }
 
@@ -45,7 +47,41 @@ impl Lines {
         let (line, at) = locate(cell, direction);
         Line { bits: self.0[direction][line], at }
     }
+
+    /// Each empty cell within `reach` of that one, with the direction and the line that join them.
+    /// It is one loop and not four, because the end of each loop is a mispredicted branch.
+    #[inline(always)]
+    pub fn around(
+        &self,
+        cell: Cell,
+        reach: u32,
+    ) -> impl Iterator<Item = (Cell, usize, Line)> + use<> {
+        let (mut lines, mut empties) = ([0; 4], 0);
+        for (direction, shift) in [0, 1, 32, 33].into_iter().enumerate() {
+            let line = self.through(cell, direction).centred();
+            lines[direction] = line.bits;
+            empties |= u64::from(line.empty_bits(reach)) << shift;
+        }
+        std::iter::from_fn(move || {
+            let (direction, at, offset) = *AROUND.get(empties.trailing_zeros() as usize)?;
+            empties &= empties - 1;
+            let direction = usize::from(direction) % 4;
+            Some((cell.shifted(offset), direction, Line { bits: lines[direction], at: at.into() }))
+        })
+    }
 }
+
+/// For each bit in `around`: the direction, the place on the centred line, and the cell's offset.
+const AROUND: [(u8, u8, i16); 64] = {
+    let (mut around, mut bit) = ([(0, 0, 0); 64], 0);
+    while bit < 64 {
+        let (direction, steps) = (bit / 32 * 2 + bit % 2, (bit % 32 / 2) as i32 - MAX_REACH as i32);
+        around[bit] =
+            (direction as u8, (CENTRE as i32 + steps) as u8, Cell::offset(direction, steps));
+        bit += 1;
+    }
+    around
+};
 
 #[inline(always)]
 fn locate(cell: Cell, direction: usize) -> (usize, u32) {
@@ -56,56 +92,59 @@ fn locate(cell: Cell, direction: usize) -> (usize, u32) {
         2 => (column + LAST - row, column),
         _ => (column + row, column),
     };
-    (line % 64, at as u32 + MARGIN)
+    (line % 64, at as u32 + MAX_REACH)
 }
 
 impl Line {
-    /// The `reach` points on each side of this place, without the place itself.
-    #[inline(always)]
-    pub fn key(self, reach: u32) -> usize {
-        let window = self.bits >> (2 * (self.at - reach));
-        let half = (1 << (2 * reach)) - 1;
-        (window & half | window >> 2 & half << (2 * reach)) as usize
+    /// The middle of those points, which run from one end to the other.
+    pub fn between(before: &[u32], after: &[u32]) -> Self {
+        let points = after.iter().rev().chain([&EMPTY]).chain(before);
+        let bits = points.fold(0, |bits, &content| bits << 2 | u64::from(content));
+        let at = before.len() as u32;
+        let walls = !((1 << (2 * (2 * at + 1))) - 1);
+        Self { bits: bits | walls, at }.centred()
     }
 
     #[inline(always)]
-    pub fn moved(self, steps: i32) -> Self {
-        Self { at: self.at.wrapping_add_signed(steps), ..self }
+    fn centred(self) -> Self {
+        Self { bits: self.bits.rotate_right(2 * self.at).rotate_left(2 * CENTRE), at: CENTRE }
+    }
+
+    /// The `reach` points before this place and those after it, each in the line's order.
+    #[inline(always)]
+    pub fn halves(self, reach: u32) -> [usize; 2] {
+        [self.at - reach, self.at + 1]
+            .map(|start| (self.bits >> (2 * start)) as usize & ((1 << (2 * reach)) - 1))
+    }
+
+    pub fn content(self, steps: i32) -> u32 {
+        (self.bits >> (2 * self.at.wrapping_add_signed(steps))) as u32 & WALL
     }
 
     /// The line with that content on the empty point `steps` away.
     #[inline(always)]
     pub fn with(self, steps: i32, content: u32) -> Self {
-        Self { bits: self.bits | u64::from(content) << (2 * self.moved(steps).at), ..self }
+        let at = self.at.wrapping_add_signed(steps);
+        Self { bits: self.bits | u64::from(content) << (2 * at), ..self }
+    }
+
+    /// Every other bit stands for a point, from `MAX_REACH` before this place on.
+    #[inline(always)]
+    fn empty_bits(self, reach: u32) -> u32 {
+        let window = (self.bits >> (2 * (self.at - MAX_REACH))) as u32;
+        let within = ((1 << (4 * reach + 2)) - 1) << (2 * (MAX_REACH - reach));
+        !(window | window >> 1) & within & 0x5555_5555 & !(1 << (2 * MAX_REACH))
     }
 
     /// How many steps away each other empty point within `reach` is.
     #[inline(always)]
     pub fn empties(self, reach: u32) -> impl Iterator<Item = i32> {
-        let window = (self.bits >> (2 * (self.at - reach))) as u32;
-        let others = ((1 << (4 * reach + 2)) - 1) & 0x5555_5555 & !(1 << (2 * reach));
-        let mut empties = !(window | window >> 1) & others;
+        let mut empties = self.empty_bits(reach);
         std::iter::from_fn(move || {
             let steps =
-                (empties != 0).then(|| (empties.trailing_zeros() / 2) as i32 - reach as i32);
+                (empties != 0).then(|| (empties.trailing_zeros() / 2) as i32 - MAX_REACH as i32);
             empties &= empties.wrapping_sub(1);
             steps
         })
     }
-}
-
-/// Every way that `reach` points on one side of a place can look, the nearest point first.
-pub fn halves(reach: u32) -> Vec<Vec<u32>> {
-    if reach == 0 {
-        return vec![Vec::new()];
-    }
-    let further = halves(reach - 1);
-    let open = (EMPTY..WALL)
-        .flat_map(|nearest| further.iter().map(move |rest| [&[nearest], &rest[..]].concat()));
-    open.chain([vec![WALL; reach as usize]]).collect()
-}
-
-/// What [`Line::key`] gives for a place between two halves.
-pub fn key_of(before: &[u32], after: &[u32]) -> usize {
-    after.iter().rev().chain(before).fold(0, |key, &content| key << 2 | content as usize)
 }

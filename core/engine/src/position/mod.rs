@@ -2,25 +2,26 @@
 
 mod cell;
 pub mod lines;
+mod pattern;
+mod prospects;
 mod shape;
 mod tactics;
 #[cfg(test)]
 mod tests;
 mod threat;
+mod threat_map;
 
 use std::sync::LazyLock;
 
 pub use cell::{CELLS, Cell, CellSet};
 use lines::Lines;
-pub use shape::{Shape, Shapes};
+pub use pattern::Patterns;
+pub use prospects::{Change, MAX_CHANGES};
+use prospects::{Changes, Prospects};
+pub use shape::Shape;
 pub use tactics::Win;
-use threat::{Star, Threats};
-pub use threat::{THREATS, Threat};
+pub use threat::Threat;
 use wuzi_rules::{Board, Colour, Rule, Size, Verdict};
-
-const COLOURS: [Colour; 2] = [Colour::Black, Colour::White];
-/// A stone changes its own cell and ten more on each of four lines. Rounded up to a power of two.
-const MAX_CHANGES: usize = 64;
 
 /// For each cell, those where a reply to a stone on it is worth a look.
 static NEIGHBOURS: LazyLock<Vec<CellSet>> = LazyLock::new(|| {
@@ -37,22 +38,17 @@ static NEIGHBOURS: LazyLock<Vec<CellSet>> = LazyLock::new(|| {
 /// What it takes to take a stone back.
 #[derive(Clone)]
 struct Undo {
-    changes: [(Cell, Star); MAX_CHANGES],
-    change_count: usize,
+    changes: Changes,
     near: CellSet,
 }
 
 #[derive(Clone)]
 pub struct SearchBoard {
     rule: Rule,
-    shapes: &'static Shapes,
-    threats: Threats,
     lines: Lines,
     /// Kept up to date only under Renju, whose fouls the rules crate decides.
     board: Board,
-    stars: [Star; CELLS],
-    by_threat: [[CellSet; THREATS]; 2],
-    counts: [[i16; THREATS]; 2],
+    prospects: Prospects,
     empty: CellSet,
     near: CellSet,
     turn: Colour,
@@ -66,13 +62,9 @@ impl SearchBoard {
         let size = board.size();
         let mut position = Self {
             rule,
-            shapes: Shapes::under(rule),
-            threats: Threats::under(rule),
             lines: Lines::new(size),
             board: Board::new(size),
-            stars: [Star::default(); CELLS],
-            by_threat: Default::default(),
-            counts: Default::default(),
+            prospects: Prospects::new(rule, size),
             empty: size.points().map(Cell::from).collect(),
             near: CellSet::default(),
             turn,
@@ -100,13 +92,14 @@ impl SearchBoard {
         self.turn
     }
 
-    #[cfg(feature = "tuning")]
-    pub fn lines(&self) -> &Lines {
-        &self.lines
-    }
-
     pub fn stones(&self) -> &[(Cell, Colour)] {
         &self.stones
+    }
+
+    /// What the stone at that place in `stones` did.
+    #[inline(always)]
+    pub fn changes(&self, stone: usize) -> impl Iterator<Item = &Change> {
+        self.undo[stone].changes.iter()
     }
 
     pub fn hash(&self) -> u64 {
@@ -126,31 +119,38 @@ impl SearchBoard {
         self.near & self.empty
     }
 
+    #[inline(always)]
     pub fn shapes(&self, colour: Colour, cell: Cell) -> [Shape; 4] {
-        self.stars[cell.index()].shapes(colour)
+        self.prospects.star(cell).shapes(colour)
     }
 
     #[inline(always)]
     pub fn threat(&self, colour: Colour, cell: Cell) -> Threat {
-        self.threats.of(self.stars[cell.index()], colour)
+        self.prospects.map(colour).get(cell)
     }
 
-    /// Not for `Threat::None`, whose cells are not tracked.
+    /// This and the next three are not for `Threat::None`.
+    #[inline(always)]
     pub fn has(&self, colour: Colour, threat: Threat) -> bool {
-        self.counts[colour as usize][threat as usize] > 0
+        self.prospects.kinds(colour).has(threat)
     }
 
-    pub fn cells(&self, colour: Colour, threat: Threat) -> CellSet {
-        self.by_threat[colour as usize][threat as usize]
-    }
-
+    #[inline(always)]
     pub fn has_any_from(&self, colour: Colour, least: Threat) -> bool {
-        self.counts[colour as usize][least as usize..].iter().sum::<i16>() > 0
+        self.prospects.kinds(colour).has_any_from(least)
     }
 
+    #[inline(always)]
+    pub fn cells(&self, colour: Colour, threat: Threat) -> CellSet {
+        match self.has(colour, threat) {
+            true => self.prospects.map(colour).cells(threat),
+            false => CellSet::default(),
+        }
+    }
+
+    #[inline(always)]
     pub fn cells_from(&self, colour: Colour, least: Threat) -> CellSet {
-        let sets = &self.by_threat[colour as usize][least as usize..];
-        sets.iter().fold(CellSet::default(), |all, &set| all | set)
+        self.prospects.map(colour).cells_from(least)
     }
 
     pub fn has_fouls(&self, colour: Colour) -> bool {
@@ -194,8 +194,7 @@ impl SearchBoard {
     fn add_stone(&mut self, cell: Cell) {
         let ply = self.stones.len();
         if ply == self.undo.len() {
-            let changes = [Default::default(); MAX_CHANGES];
-            self.undo.push(Undo { changes, change_count: 0, near: self.near });
+            self.make_room();
         }
         self.stones.push((cell, self.turn));
         self.toggle(cell, self.turn);
@@ -204,39 +203,29 @@ impl SearchBoard {
         let undo = &mut self.undo[ply];
         undo.near = self.near;
         self.near = self.near | NEIGHBOURS[cell.index()];
-        undo.changes[0] = (cell, std::mem::take(&mut self.stars[cell.index()]));
-        let mut count = 1;
-        let Shapes { reach, by_key } = self.shapes;
-        for direction in 0..4 {
-            let line = self.lines.through(cell, direction);
-            for steps in line.empties(*reach) {
-                let other = cell.step(direction, steps);
-                let old = self.stars[other.index()];
-                let new = old.with(direction, by_key[line.moved(steps).key(*reach)]);
-                self.stars[other.index()] = new;
-                // Always written and only sometimes kept: a branch here is often mispredicted.
-                undo.changes[count % MAX_CHANGES] = (other, old);
-                count += usize::from(new != old);
-            }
-        }
-        undo.change_count = count;
-        for change in 0..count {
-            let (other, old) = self.undo[ply].changes[change % MAX_CHANGES];
-            self.refile(other, old, self.stars[other.index()]);
-        }
+        self.prospects.cover(cell, &self.lines, &mut undo.changes);
+    }
+
+    #[cold]
+    fn make_room(&mut self) {
+        self.undo.push(Undo { changes: Changes::default(), near: self.near });
     }
 
     pub fn undo(&mut self) {
-        let Some((cell, colour)) = self.stones.pop() else { return };
-        let ply = self.stones.len();
-        self.toggle(cell, colour);
-        self.turn = colour;
-        self.near = self.undo[ply].near;
-        for change in 0..self.undo[ply].change_count {
-            let (other, old) = self.undo[ply].changes[change % MAX_CHANGES];
-            let new = std::mem::replace(&mut self.stars[other.index()], old);
-            self.refile(other, new, old);
+        #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+        fn undo(position: &mut SearchBoard) {
+            position.remove_stone();
         }
+        undo(self);
+    }
+
+    #[inline(always)]
+    fn remove_stone(&mut self) {
+        let Some((cell, colour)) = self.stones.pop() else { return };
+        self.toggle(cell, colour);
+        let undo = &self.undo[self.stones.len()];
+        (self.turn, self.near) = (colour, undo.near);
+        self.prospects.uncover(cell, &undo.changes);
     }
 
     #[inline(always)]
@@ -246,19 +235,6 @@ impl SearchBoard {
         self.hash ^= stone_key(cell, colour);
         if self.rule == Rule::Renju {
             self.board.set(cell.point(), (!self.empty.contains(cell)).then_some(colour));
-        }
-    }
-
-    #[inline(always)]
-    fn refile(&mut self, cell: Cell, old: Star, new: Star) {
-        for colour in COLOURS {
-            let (old, new) = (self.threats.of(old, colour), self.threats.of(new, colour));
-            if old != new {
-                for (threat, change) in [(old, -1), (new, 1)] {
-                    self.by_threat[colour as usize][threat as usize].toggle(cell);
-                    self.counts[colour as usize][threat as usize] += change;
-                }
-            }
         }
     }
 }

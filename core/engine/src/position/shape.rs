@@ -1,10 +1,11 @@
 //! What a stone would make along one line, worked out from the rule once for every line there is.
 
-use std::sync::OnceLock;
-
 use wuzi_rules::{Colour, Rule};
 
-use super::lines::{self, EMPTY, WALL};
+use super::{
+    lines::{self, Line, WALL},
+    pattern::{MAX_PATTERNS, Patterns},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Shape {
@@ -37,66 +38,53 @@ impl Shape {
     }
 }
 
-/// For each line's key, Black's shape in the low four bits and White's in the high four.
-pub struct Shapes {
-    pub reach: u32,
-    pub by_key: Vec<u8>,
-}
-
-impl Shapes {
-    pub fn under(rule: Rule) -> &'static Self {
-        static TABLES: [OnceLock<Shapes>; 4] = [const { OnceLock::new() }; 4];
-        TABLES[rule as usize].get_or_init(|| Self::build(rule))
-    }
-
-    fn build(rule: Rule) -> Self {
-        // Except in freestyle, the point beyond a five can spoil it.
-        let reach = if rule == Rule::Freestyle { 4 } else { 5 };
-        let mut by_key = vec![0; 1 << (4 * reach)];
-        let halves = lines::halves(reach);
-        for colour in [Colour::Black, Colour::White] {
-            let mut judge = Judge { rule, colour, reach, known: vec![None; by_key.len()] };
-            for before in &halves {
-                for after in &halves {
-                    let key = lines::key_of(before, after);
-                    by_key[key] |= (judge.shape(key) as u8) << (4 * colour as u8);
-                }
+/// For each pattern, Black's shape in the low four bits and White's in the high four.
+pub fn of_all(patterns: &Patterns, rule: Rule) -> Box<[u8; MAX_PATTERNS]> {
+    let mut shapes = Box::new([0; MAX_PATTERNS]);
+    for colour in [Colour::Black, Colour::White] {
+        let mut judge = Judge { rule, colour, patterns, known: vec![None; MAX_PATTERNS] };
+        for before in &patterns.halves {
+            for after in &patterns.halves {
+                let line = Line::between(before, after);
+                shapes[patterns.of(line).index()] |=
+                    (judge.shape(line) as u8) << (4 * colour as u8);
             }
         }
-        Self { reach, by_key }
     }
+    shapes
 }
 
-struct Judge {
+struct Judge<'a> {
     rule: Rule,
     colour: Colour,
-    reach: u32,
+    patterns: &'a Patterns,
     known: Vec<Option<Shape>>,
 }
 
-impl Judge {
-    fn shape(&mut self, key: usize) -> Shape {
-        let shape = self.known[key].unwrap_or_else(|| self.work_out(key));
-        *self.known[key].insert(shape)
+impl Judge<'_> {
+    fn shape(&mut self, line: Line) -> Shape {
+        let pattern = self.patterns.of(line).index();
+        let shape = self.known[pattern].unwrap_or_else(|| self.work_out(line));
+        *self.known[pattern].insert(shape)
     }
 
-    fn work_out(&mut self, key: usize) -> Shape {
+    fn work_out(&mut self, line: Line) -> Shape {
         let has_fouls = self.rule == Rule::Renju && self.colour == Colour::Black;
-        let (length, is_five) = self.row(key);
+        let (length, is_five) = self.row(line);
         if is_five {
             return Shape::Five;
         } else if has_fouls && length > 5 {
             return Shape::Foul;
         }
-        if self.is_four(key) {
-            let stoppable = self.additions(key, self.colour.other()).any(|key| !self.is_four(key));
+        if self.is_four(line) {
+            let stoppable = self.additions(line, self.colour.other()).any(|it| !self.is_four(it));
             return match stoppable {
                 true => Shape::Four,
                 false if has_fouls && length < 4 => Shape::Foul,
                 false => Shape::OpenFour,
             };
         }
-        let shapes = self.additions(key, self.colour).map(|key| match self.shape(key) {
+        let shapes = self.additions(line, self.colour).map(|line| match self.shape(line) {
             Shape::OpenFour => Shape::OpenThree,
             Shape::Four => Shape::ClosedThree,
             Shape::OpenThree => Shape::OpenTwo,
@@ -105,26 +93,24 @@ impl Judge {
         shapes.max().unwrap_or(Shape::None)
     }
 
-    fn is_four(&self, key: usize) -> bool {
-        self.additions(key, self.colour).any(|key| self.row(key).1)
+    fn is_four(&self, line: Line) -> bool {
+        self.additions(line, self.colour).any(|line| self.row(line).1)
     }
 
     /// The line with one more stone, on each of its empty points.
-    fn additions(&self, key: usize, colour: Colour) -> impl Iterator<Item = usize> + use<> {
-        let empties =
-            (0..2 * self.reach).filter(move |slot| (key >> (2 * slot)) as u32 & 3 == EMPTY);
-        empties.map(move |slot| key | (lines::stone(colour) as usize) << (2 * slot))
+    fn additions(&self, line: Line, colour: Colour) -> impl Iterator<Item = Line> + use<> {
+        line.empties(self.patterns.reach).map(move |steps| line.with(steps, lines::stone(colour)))
     }
 
     /// The length of the unbroken row through the middle, and whether it wins.
-    fn row(&self, key: usize) -> (u32, bool) {
-        let content = |slot: u32| (key >> (2 * slot)) as u32 & 3;
-        let run = |slots: &mut dyn Iterator<Item = u32>| {
-            let mut contents = slots.map(content).chain([WALL]).zip(0..);
-            contents.find(|(content, _)| *content != lines::stone(self.colour)).unwrap_or((WALL, 0))
+    fn row(&self, line: Line) -> (i32, bool) {
+        let reach = self.patterns.reach as i32;
+        let run = |way: i32| {
+            let mut contents = (0..reach).map(|run| (line.content(way * (run + 1)), run));
+            let end = contents.find(|(content, _)| *content != lines::stone(self.colour));
+            end.unwrap_or((WALL, reach))
         };
-        let (first_end, before) = run(&mut (0..self.reach).rev());
-        let (last_end, after) = run(&mut (self.reach..2 * self.reach));
+        let ((first_end, before), (last_end, after)) = (run(-1), run(1));
         let is_boxed = [first_end, last_end] == [lines::stone(self.colour.other()); 2];
         let wins = match before + after + 1 {
             5 => !(self.rule == Rule::Caro && is_boxed),

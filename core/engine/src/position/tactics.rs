@@ -2,7 +2,7 @@
 
 use wuzi_rules::{Colour, Rule, Verdict};
 
-use super::{Cell, CellSet, SearchBoard, Shape, Threat, lines, threat};
+use super::{Cell, CellSet, Prospects, SearchBoard, Shape, Threat, lines, threat};
 
 /// A forced win: its first move, and the moves of both sides up to the five.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ impl SearchBoard {
     #[inline(always)]
     pub fn in_line(&self, cell: Cell, direction: usize) -> impl Iterator<Item = Cell> + use<> {
         let line = self.lines.through(cell, direction);
-        line.empties(self.shapes.reach).map(move |steps| cell.step(direction, steps))
+        line.empties(self.prospects.patterns.reach).map(move |steps| cell.step(direction, steps))
     }
 
     /// [`Self::in_line`] in all four directions.
@@ -117,11 +117,12 @@ impl SearchBoard {
     /// The legal moves that stop every five.
     pub fn blocks(&self) -> CellSet {
         let them = self.turn.other();
-        let mut blocks = match self.counts[them as usize][Threat::Five as usize] {
-            // Under Caro, closing the far end stops a five too.
-            _ if self.rule == Rule::Caro => self.spoilers(Threat::Five),
-            1 => self.cells(them, Threat::Five),
-            _ => CellSet::default(),
+        let mut blocks = match self.rule {
+            // Closing the far end stops a five too.
+            Rule::Caro => self.spoilers(Threat::Five),
+            _ => {
+                Some(self.cells(them, Threat::Five)).filter(|it| it.len() == 1).unwrap_or_default()
+            }
         };
         if self.has_fouls(self.turn) {
             blocks = blocks.into_iter().filter(|&cell| self.allows(self.turn, cell)).collect();
@@ -170,8 +171,8 @@ impl SearchBoard {
     }
 
     fn spoilers_of(&self, target: Cell, threat: Threat) -> CellSet {
-        let (them, star, reach) =
-            (self.turn.other(), self.stars[target.index()], self.shapes.reach);
+        let Prospects { patterns, threats, .. } = &self.prospects;
+        let (them, star) = (self.turn.other(), self.prospects.star(target));
         let mut spoilers = CellSet::default();
         spoilers.insert(target);
         for (direction, shape) in star.shapes(them).into_iter().enumerate() {
@@ -179,10 +180,10 @@ impl SearchBoard {
                 continue;
             }
             let line = self.lines.through(target, direction);
-            for steps in line.empties(reach) {
+            for steps in line.empties(patterns.reach) {
                 let shapes =
-                    self.shapes.by_key[line.with(steps, lines::stone(self.turn)).key(reach)];
-                if self.threats.of(star.with(direction, shapes), them) < threat {
+                    patterns.shapes(patterns.of(line.with(steps, lines::stone(self.turn))));
+                if threats.of(star.with(direction, shapes), them) < threat {
                     spoilers.insert(target.step(direction, steps));
                 }
             }

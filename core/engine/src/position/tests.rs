@@ -62,11 +62,18 @@ fn fives_fouls_and_blocks_are_those_of_the_rules() {
 #[test]
 fn undoing_leaves_what_a_fresh_start_gives() {
     let summary = |position: &SearchBoard, accumulator: &mut Accumulator| {
-        let threats = COLOURS.map(|colour| position.cells_from(colour, Threat::Three));
-        (position.hash(), position.near(), threats, position.stars, accumulator.evaluate(position))
+        let threats =
+            [Colour::Black, Colour::White].map(|colour| position.cells_from(colour, Threat::Three));
+        let stars = position.size().points().map(|point| position.prospects.star(point.into()));
+        (
+            position.hash(),
+            position.near(),
+            threats,
+            stars.collect::<Vec<_>>(),
+            accumulator.evaluate(position),
+        )
     };
-    let accumulator =
-        |position: &SearchBoard| Accumulator::new(Network::built_in(), position.size());
+    let accumulator = |position: &SearchBoard| Accumulator::new(Network::built_in(), position);
     boards(Rule::Standard, |position, board| {
         if position.stones().len() % 10 == 0 {
             let mut used = accumulator(position);

@@ -6,43 +6,42 @@ use wuzi_rules::{Colour, Rule};
 
 use super::Shape;
 
+/// Each is a bit of its own, so that one byte can say which of them are on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
 pub enum Threat {
-    None,
-    Three,
-    DoubleThree,
-    Four,
+    None = 0,
+    Three = 1,
+    DoubleThree = 1 << 1,
+    Four = 1 << 2,
     /// A four that also prepares another threat.
-    FourAndMore,
-    FourThree,
+    FourAndMore = 1 << 3,
+    FourThree = 1 << 4,
     /// An open four or two fours: five cannot be stopped.
-    OpenFour,
-    Five,
+    OpenFour = 1 << 5,
+    Five = 1 << 6,
 }
 
-pub const THREATS: usize = 8;
-
-/// A cell's shapes: a byte from the table of shapes for each direction.
+/// A cell's shapes, three bits to a direction: Black's in the low half, and White's in the high.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Star(u32);
 
 impl Star {
     #[inline(always)]
     pub fn with(self, direction: usize, shapes: u8) -> Self {
-        Self(self.0 & !(0xff << (8 * direction)) | u32::from(shapes) << (8 * direction))
+        const BOTH: u32 = 7 << 16 | 7;
+        let shapes = (u32::from(shapes) << 12 | u32::from(shapes)) & BOTH;
+        Self(self.0 & !(BOTH << (3 * direction)) | shapes << (3 * direction))
     }
 
+    #[inline(always)]
     pub fn shapes(self, colour: Colour) -> [Shape; 4] {
-        [0, 1, 2, 3]
-            .map(|direction| Shape::from_bits(self.0 >> (8 * direction + 4 * colour as u32)))
+        [0, 3, 6, 9].map(|shift| Shape::from_bits(self.index(colour) as u32 >> shift))
     }
 
-    /// One colour's four shapes, packed into twelve bits.
     #[inline(always)]
     fn index(self, colour: Colour) -> usize {
-        let spread = self.0 >> (4 * colour as u32) & 0x0707_0707;
-        let pairs = (spread | spread >> 5) & 0x003f_003f;
-        (pairs | pairs >> 10) as usize & 0xfff
+        (self.0 >> (16 * colour as u32)) as usize & 0xfff
     }
 }
 

@@ -19,9 +19,10 @@ pub struct Walker {
 
 impl Walker {
     pub fn new(query: &Query, limits: Limits, stop: &Stop) -> Self {
+        let position = query.position();
         Self {
-            position: query.position(),
-            accumulator: Accumulator::new(Network::built_in(), query.board.size()),
+            accumulator: Accumulator::new(Network::built_in(), &position),
+            position,
             budget: Budget::new(limits, Instant::now(), stop.clone()),
             cap: limits.nodes.unwrap_or(u64::MAX),
         }

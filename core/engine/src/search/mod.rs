@@ -4,6 +4,8 @@ mod budget;
 mod node;
 mod order;
 mod root;
+#[cfg(feature = "tuning")]
+mod survey;
 mod transpositions;
 mod tuning;
 
@@ -53,7 +55,7 @@ impl<'a> Searcher<'a> {
         budget: Budget,
     ) -> Self {
         Self {
-            accumulator: Accumulator::new(network, position.size()),
+            accumulator: Accumulator::new(network, &position),
             position,
             budget,
             refuted: Refuted::default(),

@@ -97,12 +97,18 @@ impl Searcher<'_> {
             let is_safe = lead >= tuning.futility_margin + tuning.futility_growth * depth;
             if is_hopeless || is_safe {
                 return estimate;
+            } else if lead >= tuning.null_margin
+                && depth > 2.0
+                && !self.position.faces_three()
+                && self.holds_after_pass(request)
+            {
+                return beta;
             } else if lead >= 0.0 && depth > 2.0 {
-                request.depth -= tuning.fail_high_reduction;
+                request.depth -= self.tuning.fail_high_reduction;
             }
         }
         if depth > 3.0 && known.is_none_or(|known| known.best.is_none()) {
-            request.depth -= tuning.unknown_reduction;
+            request.depth -= self.tuning.unknown_reduction;
         }
 
         let (score, best) = self.try_moves(request, known, None);
@@ -116,6 +122,14 @@ impl Searcher<'_> {
             );
         }
         score
+    }
+
+    fn holds_after_pass(&mut self, request: Request) -> bool {
+        let depth = request.depth * 0.75 - self.tuning.null_reduction;
+        self.position.pass();
+        let score = -self.search(request.child(depth));
+        self.position.pass();
+        score >= request.beta
     }
 
     /// Corrects an estimate for what fours alone can prove.

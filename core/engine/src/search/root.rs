@@ -23,7 +23,8 @@ pub struct RootMove {
     pub line: Vec<Cell>,
     /// A whim for or against the move, which makes play vary.
     pub liking: i32,
-    gap: f32,
+    /// How many logits less promising it looked than the most promising move.
+    pub gap: f32,
 }
 
 fn shifted(score: i32, by: i32) -> i32 {

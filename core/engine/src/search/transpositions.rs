@@ -10,6 +10,8 @@ use crate::{
 const NO_MOVE: u64 = CELLS as u64 - 1;
 const CHECK_SHIFT: u32 = 38;
 const AGES: u64 = 8;
+/// A bound does not replace what a search this much deeper found for the same position.
+const DEPTH_TO_KEEP: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Entry {
@@ -85,6 +87,13 @@ impl Transpositions {
             }
         };
         let Some(slot) = self.bucket(hash).iter().min_by_key(worth) else { return };
+        let old = slot.load(Relaxed);
+        let is_outdone = (old ^ hash) >> CHECK_SHIFT == 0
+            && f32::from((old >> 16) as u8) / 4.0 > entry.depth + DEPTH_TO_KEEP
+            && (old >> 35) % AGES == self.age;
+        if is_outdone && entry.score.abs() < PROVEN && !(entry.is_at_least && entry.is_at_most) {
+            return;
+        }
         let word = u64::from(shift_proof(entry.score, ply as i32) as u16)
             | u64::from((entry.depth * 4.0).ceil() as u8) << 16
             | entry.best.map_or(NO_MOVE, |cell| cell.index() as u64) << 24

@@ -3,7 +3,6 @@ use serde::{Deserialize, Serialize};
 /// The search's numbers, which the tuner adjusts during self-play. Margins are scores, costs and
 /// reductions are plies, and gaps are logits below the most promising move.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[allow(missing_docs, reason = "only the tuner sees inside")]
 pub struct Tuning {
     pub razor_margin: f32,
     pub razor_growth: f32,
@@ -27,6 +26,8 @@ pub struct Tuning {
     pub singular_extension: f32,
     pub history_weight: f32,
     pub killer_bonus: f32,
+    pub null_margin: f32,
+    pub null_reduction: f32,
 }
 
 impl Default for Tuning {
@@ -54,6 +55,8 @@ impl Default for Tuning {
             singular_extension: 1.36,
             history_weight: 2.5,
             killer_bonus: 0.53,
+            null_margin: 9000.0,
+            null_reduction: 2.0,
         }
     }
 }

@@ -1,0 +1,28 @@
+//! Reading and writing the tuner's files.
+
+use std::{fs, path::Path};
+
+use anyhow::{Context, Result};
+use serde::{Serialize, de::DeserializeOwned};
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// Hours of work may be in the old file, so it stays until the new one is whole.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let draft = path.with_added_extension("new");
+    fs::write(&draft, bytes)
+        .and_then(|()| fs::rename(draft, path))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A model or a network.
+pub fn load<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    postcard::from_bytes(&read(path)?)
+        .with_context(|| format!("{} is not of the kind that is needed", path.display()))
+}
+
+pub fn save(path: &Path, value: &impl Serialize) -> Result<()> {
+    replace(path, &postcard::to_stdvec(value)?)
+}
