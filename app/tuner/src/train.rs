@@ -25,8 +25,6 @@ use crate::{
     tally::Verdict,
 };
 
-/// A model that has seen fewer positions would spoil the games of a good network.
-const LEAST_TO_PLAY: usize = 1_500_000;
 /// The gain in Elo that a new network is tested for.
 const GAIN: f64 = 15.0;
 
@@ -69,10 +67,6 @@ struct Round {
     player: Arc<Network>,
 }
 
-fn positions(games: &[Played]) -> usize {
-    games.iter().map(|game| game.searches.len()).sum()
-}
-
 impl Course {
     fn games_file(&self, round: usize) -> PathBuf {
         self.folder.join(format!("games-{round:04}"))
@@ -88,25 +82,21 @@ impl Course {
             .map(|round| Played::read_all(&self.games_file(round)))
             .collect::<Result<_>>()?;
         let [model_file, best_file] = ["model", "best"].map(|name| self.folder.join(name));
-        let mut model = match model_file.exists() {
-            true => files::load(&model_file)?,
-            false => Model::random(random),
+        let mut model = match (model_file.exists(), self.from_nothing) {
+            (true, _) => files::load(&model_file)?,
+            (false, true) => Model::random(random),
+            (false, false) => Model::nearest(&Network::built_in()),
         };
         let best = match (best_file.exists(), self.from_nothing) {
             (true, _) => Arc::new(files::load(&best_file)?),
             (false, true) => Arc::new(model.network()),
             (false, false) => Network::built_in(),
         };
-        let player = |model: &Model, window: &VecDeque<Vec<Played>>| {
-            let seen: usize = window.iter().map(|games| positions(games)).sum();
-            let is_ready = self.from_nothing || seen >= LEAST_TO_PLAY;
-            if is_ready { Arc::new(model.network()) } else { best.clone() }
-        };
 
         for number in first..first + self.rounds {
             let file = File::create(self.games_file(number))?;
-            let start = if model_file.exists() { player(&model, &window) } else { best.clone() };
-            let round = Mutex::new(Round { file, games: Vec::new(), positions: 0, player: start });
+            let player = Arc::new(model.network());
+            let round = Mutex::new(Round { file, games: Vec::new(), positions: 0, player });
             // One thread fits to the earlier rounds while the others play this one.
             std::thread::scope(|scope| {
                 let helper = |seed| {
@@ -116,7 +106,7 @@ impl Course {
                 let helpers: Vec<_> = (1..self.threads).map(|_| helper(random.random())).collect();
                 if !window.is_empty() {
                     self.fit(&mut model, &window, random)?;
-                    round.lock().expect("no thread panics").player = player(&model, &window);
+                    round.lock().expect("no thread panics").player = Arc::new(model.network());
                 }
                 self.play(&round, random)?;
                 helpers.into_iter().try_for_each(|helper| helper.join().expect("no thread panics"))
@@ -149,8 +139,11 @@ impl Course {
         window: &VecDeque<Vec<Played>>,
         random: &mut StdRng,
     ) -> Result<()> {
-        let schedule = Schedule { positions: self.reuse * self.positions, rate: self.rate };
         let games: Vec<_> = window.iter().flatten().collect();
+        // A model that went through a few games many times would learn them by heart.
+        let played = games.iter().map(|game| game.searches.len()).sum::<usize>();
+        let schedule =
+            Schedule { positions: played.min(self.reuse * self.positions), rate: self.rate };
         println!("fitted: {}", learn::fit(model, &games, schedule, random));
         files::save(&self.folder.join("model"), model)?;
         files::save(&self.folder.join("latest"), &model.network())

@@ -4,6 +4,7 @@ mod batch;
 mod export;
 mod fit;
 mod gradient;
+mod import;
 mod model;
 mod sample;
 #[cfg(test)]

@@ -89,3 +89,24 @@ fn a_tiny_fit_learns_who_is_winning_and_where_to_play() {
     fit(&mut model, &[&games[0], &games[1]], schedule, &mut random);
     assert!(losses(&model).iter().all(|loss| loss.value < 0.02 && loss.policy < 1.0));
 }
+
+#[test]
+fn the_model_nearest_to_a_network_judges_as_it_does() {
+    let network = wuzi_engine::tuning::Network::built_in();
+    let again = std::sync::Arc::new(Model::nearest(&network).network());
+    for game in Rule::ALL.map(middle_game) {
+        let mut position = SearchBoard::new(&Board::new(game.size), game.rule, Colour::Black);
+        for &point in &game.stones {
+            position.play(point.into());
+            let [(score, ranked), (score_again, ranked_again)] = [&network, &again].map(|it| {
+                let (mut engine, mut ranked) = (Accumulator::new(it.clone(), &position), vec![]);
+                engine.rank(&position, position.candidates(), &mut ranked);
+                (engine.evaluate(&position), ranked)
+            });
+            assert!((score - score_again).abs() as f32 <= 0.2 * PER_LOGIT, "{score} {score_again}");
+            for ((rank, _), (rank_again, _)) in ranked.into_iter().zip(ranked_again) {
+                assert!((rank - rank_again).abs() as f32 <= 0.3 * RANK_PER_LOGIT);
+            }
+        }
+    }
+}

@@ -79,6 +79,11 @@ impl Network {
         Self { roles, by_pattern: Default::default() }
     }
 
+    #[cfg(feature = "tuning")]
+    pub fn roles(&self) -> &[Weights] {
+        &self.roles
+    }
+
     pub fn built_in() -> Arc<Self> {
         static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
             let bytes = include_bytes!("../../network.bin");
