@@ -9,10 +9,8 @@ use wuzi_engine::{
 };
 use wuzi_rules::{Colour, Game, Move, Setup};
 
-use crate::{openings, tally::Tally};
+use crate::{games::MAX_STONES, openings, tally::Tally};
 
-/// Games this long are nearly always drawn.
-const MAX_STONES: usize = 130;
 
 pub fn small_engine(network: Arc<Network>, tuning: Tuning) -> Engine {
     let mut engine = tuning::engine(Options { threads: 1, memory: 16 << 20, seed: 0 }, network);

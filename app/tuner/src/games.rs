@@ -2,13 +2,15 @@
 
 use std::{fs::File, io::Write, path::Path};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use wuzi_engine::tuning::{PER_LOGIT, PROVEN};
 use wuzi_rules::{Point, Rule, Size};
 
 use crate::files;
 
+/// Games this long are nearly always drawn.
+pub const MAX_STONES: usize = 130;
 /// A move that scores this much less than the best is e times less worth learning.
 const TEMPERATURE: f32 = 30.0;
 
@@ -52,13 +54,17 @@ impl Played {
     /// Reads as far as the file is whole, so that one still being written will do.
     pub fn read_all(path: &Path) -> Result<Vec<Self>> {
         let bytes = files::read(path)?;
-        let mut rest = &bytes[..];
-        let games = std::iter::from_fn(|| {
-            let game;
-            (game, rest) = postcard::take_from_bytes(rest).ok()?;
-            Some(game)
-        });
-        Ok(games.collect())
+        let (mut games, mut rest) = (Vec::new(), &bytes[..]);
+        loop {
+            match postcard::take_from_bytes(rest) {
+                Ok((game, after)) => {
+                    games.push(game);
+                    rest = after;
+                }
+                Err(postcard::Error::DeserializeUnexpectedEnd) => return Ok(games),
+                Err(_) => bail!("{} does not hold the tuner's games", path.display()),
+            }
+        }
     }
 }
 
@@ -89,5 +95,8 @@ pub mod tests {
         file.as_file().set_len(path.metadata().unwrap().len() - 1).unwrap();
         let whole = Played::read_all(path).unwrap();
         assert_eq!(whole.iter().map(|game| game.stones.len()).collect::<Vec<_>>(), [2]);
+
+        std::fs::write(path, "(;GM[4];B[hh])").unwrap();
+        assert!(Played::read_all(path).is_err());
     }
 }

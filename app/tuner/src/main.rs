@@ -178,6 +178,7 @@ fn main() -> Result<()> {
             let games: Vec<_> =
                 games.iter().map(|path| Played::read_all(path)).collect::<Result<_>>()?;
             let puzzles = puzzles::mine(games.concat(), nodes, random);
+            anyhow::ensure!(!puzzles.is_empty(), "those games hold no puzzle");
             println!("{}", puzzles::summary(&puzzles));
             files::replace(&book, &wuzi_train::Book::write(puzzles)?)
         }

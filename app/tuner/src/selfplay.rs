@@ -12,12 +12,10 @@ use wuzi_engine::{
 use wuzi_rules::{Board, Colour, Setup};
 
 use crate::{
-    games::{Choice, Played},
+    games::{Choice, MAX_STONES, Played},
     openings,
 };
 
-/// Games this long are nearly always drawn.
-const MAX_STONES: usize = 130;
 /// The search meets bad moves all the time, so the network must see what they lead to.
 const STRAY_SHARE: f64 = 0.05;
 /// Above 1, a stray move is less natural than the network's guess.

@@ -2,7 +2,7 @@
 //! folder, so it can be stopped at any moment and started again.
 
 use std::{
-    collections::VecDeque,
+    collections::{BTreeSet, VecDeque},
     fs::{self, File},
     path::PathBuf,
     sync::{Arc, Mutex},
@@ -54,7 +54,8 @@ pub struct Course {
     /// The most pairs of games in the closing test
     #[arg(long, default_value_t = 3_000)]
     pub pairs: u32,
-    /// Starts from random weights and not from the built-in network, as a new design must
+    /// Starts from random weights and not from the built-in network, as a new design must. The
+    /// test is then against the model that the run began with
     #[arg(long)]
     pub from_nothing: bool,
 }
@@ -72,12 +73,23 @@ impl Course {
         self.folder.join(format!("games-{round:04}"))
     }
 
+    /// Old ones may have been deleted.
+    fn rounds_played(&self) -> Result<BTreeSet<usize>> {
+        let mut rounds = BTreeSet::new();
+        for entry in fs::read_dir(&self.folder)? {
+            let name = entry?.file_name();
+            rounds.extend(name.to_str().and_then(|it| it.strip_prefix("games-")?.parse::<usize>().ok()));
+        }
+        Ok(rounds)
+    }
+
     pub fn run(&self, seed: u64) -> Result<()> {
         fs::create_dir_all(&self.folder).context("cannot make the folder")?;
-        let first = (0..).take_while(|&round| self.games_file(round).exists()).count();
+        let played = self.rounds_played()?;
+        let first = played.last().map_or(0, |last| last + 1);
         // Each start plays games of its own.
         let random = &mut StdRng::seed_from_u64(seed ^ (first as u64) << 32);
-        let earlier = (0..first).rev().take(self.window);
+        let earlier = played.into_iter().rev().take(self.window);
         let mut window: VecDeque<_> = earlier
             .map(|round| Played::read_all(&self.games_file(round)))
             .collect::<Result<_>>()?;
@@ -94,7 +106,7 @@ impl Course {
         };
 
         for number in first..first + self.rounds {
-            let file = File::create(self.games_file(number))?;
+            let file = File::create_new(self.games_file(number))?;
             let player = Arc::new(model.network());
             let round = Mutex::new(Round { file, games: Vec::new(), positions: 0, player });
             // One thread fits to the earlier rounds while the others play this one.

@@ -19,4 +19,7 @@ fn training_goes_on_where_it_stopped_and_keeps_no_network_that_has_not_passed() 
     assert!(again.contains("round 1:") && again.contains("the best stays"), "{again}");
     assert!(file("games-0000") == games && file("games-0001") != games && file("model") != model);
     assert!(folder.path().join("latest").exists() && !folder.path().join("best").exists());
+
+    fs::remove_file(folder.path().join("games-0000")).unwrap();
+    assert!(train(folder.path()).contains("round 2:"));
 }

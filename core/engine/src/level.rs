@@ -1,6 +1,10 @@
 //! How well to play, and the move that comes of it.
 
-use std::{fmt, str::FromStr, time::Duration};
+use std::{
+    fmt,
+    str::FromStr,
+    time::{Duration, Instant},
+};
 
 use serde::{Deserialize, Serialize};
 use wuzi_rules::{Game, Move, Point, Step};
@@ -152,13 +156,16 @@ impl Engine {
         if let Some(glance) = style.glance.filter(|_| query.only.is_none()) {
             return self.glance(&query, glance);
         }
+        // The first position under a rule takes some milliseconds to set up.
+        let start = Instant::now();
         let mut moves = query.first_moves(&query.position()).into_iter();
         if let (only, None) = (moves.next()?, moves.next()) {
             return Some(only.point());
         }
         let is_early = style.whim > 0 && query.board.stones().count() < EARLY_STONES;
         query.whim = if is_early { style.whim.max(EARLY_WHIM) } else { style.whim };
-        let analysis = self.analyse(&query, style.limits, stop, |_| {});
+        let time = style.limits.time.map(|time| time.saturating_sub(start.elapsed()));
+        let analysis = self.analyse(&query, Limits { time, ..style.limits }, stop, |_| {});
         explain(&analysis);
         Some(analysis.lines.first()?.first)
     }

@@ -1,6 +1,6 @@
 //! The network's sums for one position, brought up to date only when someone asks for them.
 
-use std::sync::Arc;
+use std::{cmp::Reverse, sync::Arc};
 
 use wuzi_rules::Colour;
 
@@ -94,6 +94,15 @@ impl Accumulator {
     pub fn evaluate(&mut self, position: &SearchBoard) -> i32 {
         let sums = self;
         with_best_simd!(evaluate(sums: &mut Accumulator, position: &SearchBoard) -> i32)
+    }
+
+    /// The legal moves among `cells`, each with its rank, the most promising first.
+    pub fn best_first(&mut self, position: &SearchBoard, cells: CellSet) -> Vec<(i32, Cell)> {
+        let mut ranked = Vec::new();
+        self.rank(position, cells & position.empty(), &mut ranked);
+        ranked.retain(|&(_, cell)| position.allows(position.turn(), cell));
+        ranked.sort_by_key(|&(rank, _)| Reverse(rank));
+        ranked
     }
 
     /// Adds each cell to `ranked`, with how promising a move there looks.

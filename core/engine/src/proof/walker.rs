@@ -1,6 +1,6 @@
 //! The board that a proof is walked on, and what the walk may cost.
 
-use std::{cmp::Reverse, time::Instant};
+use std::time::Instant;
 
 use crate::{
     Limits, Query, Stop,
@@ -82,11 +82,7 @@ impl Walker {
 
     /// The legal moves among `cells` with the network's liking for each, the best first.
     pub fn ranked(&mut self, cells: CellSet) -> Vec<(i32, Cell)> {
-        let mut ranked = Vec::new();
-        self.accumulator.rank(&self.position, cells & self.position.empty(), &mut ranked);
-        ranked.retain(|&(_, cell)| self.position.allows(self.position.turn(), cell));
-        ranked.sort_by_key(|&(rank, _)| Reverse(rank));
-        ranked
+        self.accumulator.best_first(&self.position, cells)
     }
 
     pub fn best_first(&mut self, cells: CellSet) -> Vec<Cell> {

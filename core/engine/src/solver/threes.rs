@@ -1,6 +1,6 @@
 //! Victory by continuous threes and fours (VCT).
 
-use std::{cmp::Reverse, collections::HashMap};
+use std::collections::HashMap;
 
 use super::Reach;
 use crate::{
@@ -44,11 +44,7 @@ impl Solver<'_, '_> {
 
     fn ranked(&mut self, cells: CellSet) -> Vec<Cell> {
         let Searcher { position, accumulator, .. } = self.searcher;
-        let mut ranked = Vec::new();
-        accumulator.rank(position, cells, &mut ranked);
-        ranked.sort_by_key(|(rank, _)| Reverse(*rank));
-        let cells = ranked.into_iter().map(|(_, cell)| cell);
-        cells.filter(|&cell| position.allows(position.turn(), cell)).collect()
+        accumulator.best_first(position, cells).into_iter().map(|(_, cell)| cell).collect()
     }
 
     /// A win with at most that many threats before the closing fours.
