@@ -73,7 +73,9 @@ async fn restore(cli: &Cli, file: &Path, may_replace: bool) -> anyhow::Result<()
     let has_key = key_file.read().is_ok_and(|key| key.key() == backup.key.key());
     let new_key = (!has_key).then(|| key_file.draft(&backup.key)).transpose()?;
     let database = cli.database()?;
-    database.restore(&backup, may_replace).await?;
+    let restored = database.restore(&backup, may_replace).await;
+    backup.close().await;
+    restored?;
     new_key.map(|draft| draft.persist(&key_file.0)).transpose()?;
     #[cfg(unix)]
     for file in database.file().into_iter().chain([&*key_file.0]) {

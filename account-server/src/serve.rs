@@ -125,6 +125,10 @@ fn listen(address: SocketAddr) -> io::Result<std::net::TcpListener> {
         }
         socket => socket?,
     };
+    if address.is_ipv6() {
+        // Windows takes no IPv4 on such a socket unless it is told to.
+        socket2::SockRef::from(&socket).set_only_v6(false)?;
+    }
     // On Windows this would let another process take the port over.
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;

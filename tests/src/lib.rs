@@ -1,6 +1,6 @@
 //! Real processes, real windows and network namespaces, for the system tests and the benchmark.
-//! They need root, iproute2, nftables, Xvfb, xdotool and AT-SPI, and never touch the machine's
-//! interfaces.
+//! None touches the machine's interfaces. Namespaces and windows need root, iproute2, nftables, Xvfb,
+//! xdotool and AT-SPI.
 
 mod lab;
 mod page;

@@ -134,7 +134,7 @@ fn two_windows_go_from_registration_to_a_new_rating() {
         screen.click("Register");
     }
     screens[0].click("Find opponent");
-    screens[1].click("Play ada");
+    screens[1].click("Accept ada");
     Screen::play([&screens[0], &screens[1]], "h8 a1 i9 o1 j10 a15 k11 o15 l12");
     let leaders = poll("the ruling", || {
         serde_json::from_str::<Vec<Value>>(&page("v1/leaderboard")).unwrap().first().cloned()

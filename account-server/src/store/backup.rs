@@ -44,7 +44,7 @@ impl Database {
             "this database belongs to another key than the data folder's"
         );
 
-        // Only its owner can read it.
+        // On Unix, only its owner can read it.
         let draft = NamedTempFile::new_in(std::path::absolute(file)?.with_file_name(""))?;
         let copy = Database::in_file(draft.path())?.connect(IfMissing::Create).await?;
         MIGRATIONS.run_to(version, &copy).await?;
@@ -110,6 +110,11 @@ impl Backup {
         let key = Identity::from_file(text("SELECT key_file FROM _backup").await?.as_bytes());
         migrate(&pool).await?;
         Ok(Self { pool, key: key.context(NO_BACKUP)?, _copy: folder })
+    }
+
+    /// Windows would not delete the copy while it is open.
+    pub async fn close(self) {
+        self.pool.close().await;
     }
 }
 

@@ -9,7 +9,7 @@ use sqlx::{
     migrate::{MigrateError, Migrator},
     sqlite::SqliteConnectOptions,
 };
-use url::Url;
+use url::{Url, form_urlencoded};
 
 pub(super) static MIGRATIONS: Migrator = sqlx::migrate!("../migrations");
 
@@ -33,9 +33,11 @@ impl Database {
     }
 
     pub(super) fn in_file(file: &Path) -> anyhow::Result<Self> {
-        let url = Url::from_file_path(std::path::absolute(file)?).ok();
-        let url = url.with_context(|| format!("{} has no URL", file.display()))?;
-        Self::at(&format!("sqlite://{}", url.path()))
+        let file = std::path::absolute(file)?;
+        let path = file.to_str().with_context(|| format!("{} has no URL", file.display()))?;
+        // As one escaped word, a path keeps its drive or share on Windows.
+        let escaped: String = form_urlencoded::byte_serialize(path.as_bytes()).collect();
+        Self::at(&format!("sqlite:{}", escaped.replace('+', "%20")))
     }
 
     fn at(url: &str) -> anyhow::Result<Self> {
@@ -120,4 +122,17 @@ pub(super) async fn migrate(pool: &AnyPool) -> anyhow::Result<()> {
         ),
         other => anyhow::Error::from(other).context("cannot migrate the database"),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_found_again_whatever_its_path_holds() {
+        for name in ["wuzi.db", "五子 棋/a+b%20?#.db", r"C:\wuzi\wuzi.db"] {
+            let file = std::path::absolute(name).unwrap();
+            assert_eq!(Database::in_file(&file).unwrap().file(), Some(&*file));
+        }
+    }
 }

@@ -42,7 +42,7 @@ pub use parts::tournaments::{
     EventFileError, TournamentCommand, stored_tournaments, tournament_file,
 };
 pub use parts::training::{TrainCommand, TrainView, today};
-pub use profile::disk::export;
+pub use profile::disk::{Durability, export, load_json, save_json};
 pub use profile::{
     Bundle, BundleError, Colours, Language, Preferences, Problem, Profile, ProfileError, ReadError,
     Settings, StoredGame, Summary, Tally, Theme, read_log, stored_games, stored_ladders,

@@ -460,7 +460,7 @@ impl Player {
         let fed = self.feeds.close(&mut self.node, now()).await;
         let effects = [fed, self.hall.save(), self.local.pause(now())];
         self.carry_out(effects.into_iter().flatten().collect());
-        self.archive.close().into_iter().for_each(|game| self.games.discard(game));
+        self.archive.close().await.into_iter().for_each(|game| self.games.discard(game));
         self.computer.close().await;
         let account = self.online.close().await;
         if let Some(network) = self.network {

@@ -2,10 +2,9 @@
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
   <mime-type type="application/x-wuzi-log">
     <comment>Signed Wuzi game</comment>
-    <comment xml:lang="zh_CN">五子签名棋谱</comment>
+    <comment xml:lang="zh_CN">Wuzi 签名棋谱</comment>
     <icon name="wuzi"/>
     <glob pattern="*.wuzi"/>
-    <magic><match type="string" offset="0" value="WUZI"/></magic>
   </mime-type>
   <mime-type type="application/x-piskvork-game">
     <comment>Piskvork game</comment>

@@ -22,5 +22,7 @@ mod view;
 
 pub use handle::{GuestCommand, Guests, Inviter, Setup, Term};
 pub use link::{Link, QrCode};
+#[doc(hidden)]
+pub use order::Request;
 pub use register::GuestId;
 pub use view::{Attendance, Guest, GuestsView, Knock, Obstacle, Trouble};

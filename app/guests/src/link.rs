@@ -80,8 +80,9 @@ pub(crate) fn sites(
     if !is_chosen && found.iter().any(is_network) {
         found.retain(is_network);
     }
-    // A machine is the first host of each network that it makes for containers.
-    found.sort_by_key(|&(kind, ip)| (kind, ip.octets()[3] == 1, ip));
+    // A machine is the first host of each network that it makes for containers, and Windows gives
+    // an idle adapter a link-local address.
+    found.sort_by_key(|&(kind, ip)| (kind, ip.is_link_local(), ip.octets()[3] == 1, ip));
     let loopback = (found.is_empty() || listen.is_some()).then_some(Ipv4Addr::LOCALHOST);
     found.into_iter().map(|(_, ip)| ip).chain(loopback).map(|ip| site(ip.into())).collect()
 }

@@ -1,6 +1,8 @@
 //! All that a page can ask for. None of it names a file, a program, an address or an account, and
 //! none reaches any player but the guest's own.
 
+#![allow(missing_docs, reason = "it is open to the fuzzer alone")]
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 use wuzi_client::{
@@ -22,7 +24,7 @@ const MAX_MUTED: usize = 100;
 /// A page's message, as JSON.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Request {
+pub enum Request {
     Ping,
     /// Asks to be admitted under this nickname.
     Knock(String),
@@ -33,7 +35,7 @@ pub(crate) enum Request {
 /// What a guest asks of their player. A seat that is left out is drawn by lot.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub(crate) enum Order {
+pub enum Order {
     Rename(String),
     Challenge {
         peer: PlayerKey,
@@ -89,7 +91,7 @@ pub(crate) enum Order {
 /// What a player does at a table.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Deed {
+pub enum Deed {
     Point(String),
     Choose(Choice),
     Pass,
@@ -114,7 +116,7 @@ impl Order {
     }
 
     /// Fails with the news of why there are none.
-    pub(crate) fn commands(self, view: &View) -> Result<Vec<Command>, Value> {
+    pub fn commands(self, view: &View) -> Result<Vec<Command>, Value> {
         if self.starts_a_game() && scene::games_kept(view) >= MAX_GAMES {
             return Err(json!({ "kind": "too_many_games", "count": MAX_GAMES }));
         }

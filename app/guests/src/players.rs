@@ -120,8 +120,7 @@ impl Players {
 
     /// Those who had a game going when the app last ran need their players before their pages.
     pub(crate) fn has_open_game(&self, guest: GuestId) -> bool {
-        let marks = fs::read_dir(self.store.folder_of(guest).join("unsettled"));
-        marks.is_ok_and(|mut marks| marks.next().is_some())
+        Profile::has_unsettled_games(&self.store.folder_of(guest))
     }
 
     pub(crate) fn remove(&mut self, guest: GuestId) {

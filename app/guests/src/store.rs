@@ -2,28 +2,15 @@
 
 use std::{
     fs,
-    io::{self, Read, Write},
     path::{Path, PathBuf},
 };
 
-use serde::{Deserialize, Serialize};
+use wuzi_client::{Durability, Problem, ProfileError, load_json, save_json};
 
 use crate::{GuestId, Trouble, register::Book};
 
 /// The hyphen keeps it out of an exported profile.
 const FOLDER: &str = "browser-guests";
-const VERSION: u32 = 1;
-const MAX_BYTES: u64 = 1 << 20;
-
-#[derive(Serialize, Deserialize)]
-struct Versioned<T> {
-    version: u32,
-    #[serde(flatten)]
-    content: T,
-}
-
-#[derive(Deserialize)]
-struct Anything {}
 
 #[derive(Clone)]
 pub(crate) struct Store(PathBuf);
@@ -40,41 +27,30 @@ impl Store {
 
     /// Gives a blank book for a file that is missing. A damaged one is set aside.
     pub(crate) fn load(&self) -> Result<Book, Trouble> {
-        let (file, mut bytes) = (self.file(), Vec::new());
-        let unreadable = |reason: String| Trouble::Unreadable { file: file.clone(), reason };
-        match fs::File::open(&file).and_then(|it| it.take(MAX_BYTES).read_to_end(&mut bytes)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Book::blank()),
-            read => read.map_err(|error| unreadable(error.to_string()))?,
-        };
-        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        if serde_json::from_slice::<Versioned<Anything>>(json).is_ok_and(|it| it.version > VERSION)
-        {
-            return Err(unreadable("a newer Wuzi wrote it".into()));
-        } else if let Ok(Versioned { content, .. }) = serde_json::from_slice(json) {
-            return Ok(content);
+        let (file, mut problems) = (self.file(), Vec::new());
+        let loaded = load_json(&file, &mut problems).map_err(|error| {
+            let reason = match error {
+                ProfileError::Io { reason, .. } => reason.to_string(),
+                _ => "a newer Wuzi wrote it".into(),
+            };
+            Trouble::Unreadable { file, reason }
+        })?;
+        match problems.pop() {
+            Some(Problem::Damaged { file, .. }) => Err(Trouble::Damaged { file }),
+            _ => Ok(loaded.unwrap_or_else(Book::blank)),
         }
-        let mut names = (1..).map(|number| file.with_added_extension(format!("damaged-{number}")));
-        let kept = names.find(|name| !name.exists()).unwrap_or_default();
-        fs::rename(&file, &kept).map_err(|error| unreadable(error.to_string()))?;
-        Err(Trouble::Damaged { file: kept })
     }
 
-    /// Replaces the file in one step. Only its owner can read the new one.
     pub(crate) fn save(&self, book: &Book) -> Result<(), Trouble> {
-        let write = || -> io::Result<()> {
-            let mut folder = fs::DirBuilder::new();
-            #[cfg(unix)]
-            std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-            folder.recursive(true).create(&self.0)?;
-            // tempfile's own errors name the temporary file, and so differ each time.
-            let mut file = tempfile::NamedTempFile::new_in(&self.0).map_err(|it| it.kind())?;
-            let json = serde_json::to_vec_pretty(&Versioned { version: VERSION, content: book })?;
-            file.as_file_mut().write_all(&json)?;
-            file.as_file().sync_all()?;
-            Ok(file.persist(self.file()).map(drop)?)
-        };
-        write()
-            .map_err(|error| Trouble::CannotSave { file: self.file(), reason: error.to_string() })
+        let mut folder = fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
+        let cannot_save = |reason| Trouble::CannotSave { file: self.file(), reason };
+        folder.recursive(true).create(&self.0).map_err(|error| cannot_save(error.to_string()))?;
+        save_json(&self.file(), book, Durability::Synced).map_err(|problem| match problem {
+            Problem::CannotSave { reason, .. } => cannot_save(reason),
+            other => cannot_save(other.to_string()),
+        })
     }
 
     fn file(&self) -> PathBuf {

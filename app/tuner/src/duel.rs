@@ -11,7 +11,6 @@ use wuzi_rules::{Colour, Game, Move, Setup};
 
 use crate::{games::MAX_STONES, openings, tally::Tally};
 
-
 pub fn small_engine(network: Arc<Network>, tuning: Tuning) -> Engine {
     let mut engine = tuning::engine(Options { threads: 1, memory: 16 << 20, seed: 0 }, network);
     tuning::set_tuning(&mut engine, tuning);

@@ -78,7 +78,9 @@ impl Course {
         let mut rounds = BTreeSet::new();
         for entry in fs::read_dir(&self.folder)? {
             let name = entry?.file_name();
-            rounds.extend(name.to_str().and_then(|it| it.strip_prefix("games-")?.parse::<usize>().ok()));
+            rounds.extend(
+                name.to_str().and_then(|it| it.strip_prefix("games-")?.parse::<usize>().ok()),
+            );
         }
         Ok(rounds)
     }

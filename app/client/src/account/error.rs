@@ -17,7 +17,7 @@ pub enum ApiError {
     Certificate(String),
     #[error(
         "The server's certificate is from an authority that this computer does not know. If your \
-         company inspects HTTPS, add its certificate authority to the system's, or name it in SSL_CERT_FILE."
+         company inspects HTTPS, add its certificate authority to the system's, or on Linux name it in SSL_CERT_FILE."
     )]
     UnknownAuthority,
     #[error(

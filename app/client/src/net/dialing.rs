@@ -187,7 +187,10 @@ impl Network {
         let options = match (target, addresses.first().cloned()) {
             (_, None) => return,
             (Target::Address(_), Some(address)) => {
-                DialOpts::unknown_peer_id().address(address).build()
+                let options = DialOpts::unknown_peer_id().address(address);
+                // Windows refuses the same pair of ports again for two minutes.
+                if transport == Transport::Tcp { options.allocate_new_port() } else { options }
+                    .build()
             }
             (Target::Player(key), _) => {
                 let Some(peer) = peer_id(key) else { return };

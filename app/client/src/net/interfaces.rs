@@ -1,11 +1,14 @@
 //! This machine's interfaces, and which addresses are the likeliest to lead to another player.
 
-use std::{collections::BTreeMap, net::IpAddr};
+use std::{cell::RefCell, collections::BTreeMap, net::IpAddr, time::Duration};
 
 use if_addrs::IfAddr;
 use serde::Serialize;
+use wuzi_protocol::Time;
 
 use super::address::is_dialable;
+
+const FRESH_FOR: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -27,6 +30,9 @@ impl InterfaceKind {
             || starts("tun tap utun wg wireguard ppp tailscale zt zerotier")
         {
             Self::Vpn
+        } else if starts("vethernet") {
+            // Hyper-V gives this name to its own switches, and also to a real adapter that it shares.
+            if ips.iter().copied().any(is_like_a_bridge) { Self::Virtual } else { Self::Network }
         } else if starts("docker br- veth virbr vmnet vmware vbox virtualbox lxc lxd cni podman") {
             Self::Virtual
         } else {
@@ -48,6 +54,15 @@ impl Interfaces {
             }
         }
         found
+    }
+
+    /// Listing them is slow on Windows, so the players of one host share a look.
+    pub(super) fn recent(now: Time) -> Self {
+        thread_local!(static LAST: RefCell<Option<(Time, Interfaces)>> = RefCell::default());
+        LAST.with_borrow_mut(|last| {
+            last.take_if(|(at, _)| !(*at..*at + FRESH_FOR).contains(&now));
+            last.get_or_insert_with(|| (now, Self::read())).1.clone()
+        })
     }
 
     /// Only those of these names, or all for an empty list.
@@ -86,9 +101,11 @@ impl Interfaces {
         let mut ranked = Vec::new();
         for (name, ips) in self.usable() {
             let kind = InterfaceKind::guess(name, &ips);
-            ranked.extend(
-                ips.into_iter().map(|ip| (ip.is_loopback(), is_like_a_bridge(ip), kind, ip)),
-            );
+            ranked.extend(ips.into_iter().map(|ip| {
+                // Windows gives one to each adapter that is up and has no other.
+                let is_link_local = matches!(ip, IpAddr::V4(ip) if ip.is_link_local());
+                (ip.is_loopback(), is_link_local, is_like_a_bridge(ip), kind, ip)
+            }));
         }
         ranked.sort();
         ranked.into_iter().map(|(.., ip)| ip).collect()
@@ -134,6 +151,19 @@ mod tests {
         };
         let bridges = (17..32).map(|net| interface(format!("a{net}"), &format!("172.{net}.0.1")));
         Interfaces(bridges.chain([interface("wlan0".into(), lan)]).collect())
+    }
+
+    #[test]
+    fn hyper_v_names_do_not_hide_the_lan() {
+        let kind = |name, ip: &str| InterfaceKind::guess(name, &[ip.parse().unwrap()]);
+        assert_eq!(kind("vEthernet (Office)", "10.2.3.57"), InterfaceKind::Network);
+        assert_eq!(kind("vEthernet (WSL)", "172.29.16.1"), InterfaceKind::Virtual);
+    }
+
+    #[test]
+    fn an_address_that_an_idle_adapter_gave_itself_comes_last() {
+        let own: IpAddr = "169.254.7.9".parse().unwrap();
+        assert_eq!(with_bridges("169.254.7.9").best_ips().last(), Some(&own));
     }
 
     #[test]

@@ -91,9 +91,21 @@ impl Listeners {
         is_last_resort: bool,
         interfaces: &Interfaces,
     ) -> io::Result<()> {
-        let is_in_use = |error: &io::Error| error.kind() == io::ErrorKind::AddrInUse;
+        let is_in_use = |error: &io::Error| match error.kind() {
+            // So Windows refuses a port that is reserved, as for Hyper-V.
+            io::ErrorKind::PermissionDenied => cfg!(windows) && !is_last_resort,
+            kind => kind == io::ErrorKind::AddrInUse,
+        };
         let first =
             self.wanted_ips(interfaces).into_iter().min().unwrap_or(Ipv4Addr::LOCALHOST.into());
+        // Windows lets a socket for one address take a port from a socket for all of them.
+        if cfg!(windows) && !first.is_loopback() {
+            let every = vec![Ipv4Addr::UNSPECIFIED.into()];
+            let overlapping = if first.is_unspecified() { interfaces.best_ips() } else { every };
+            let mut refusals =
+                overlapping.into_iter().filter_map(|ip| TcpListener::bind((ip, port)).err());
+            refusals.find(is_in_use).map_or(Ok(()), Err)?;
+        }
         // libp2p would share a TCP port silently, so it is tried here.
         self.port = match TcpListener::bind((first, port)) {
             Ok(listener) => listener.local_addr()?.port(),

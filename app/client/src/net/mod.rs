@@ -331,7 +331,7 @@ impl Network {
         self.banned_until.retain(|_, until| *until > now);
         self.close_superseded(now);
         self.keep_reservation();
-        let interfaces = Interfaces::read();
+        let interfaces = Interfaces::recent(now);
         if interfaces != self.interfaces || has_slept {
             tracing::info!(has_slept, ips = ?interfaces.best_ips(), "the network may have changed");
             self.interfaces = interfaces;

@@ -125,11 +125,15 @@ impl Network {
                 .listen_on(reservation.route.circuit(reservation.attempts.saturating_sub(1)))
                 .ok();
         } else {
-            let options =
-                DialOpts::peer_id(reservation.route.relay).condition(PeerCondition::Always);
-            let _ = self.swarm.dial(
-                options.addresses(vec![reservation.route.address(reservation.attempts)]).build(),
-            );
+            let address = reservation.route.address(reservation.attempts);
+            // Windows refuses the same pair of TCP ports again for two minutes.
+            let needs_new_port =
+                cfg!(windows) && address.iter().any(|part| matches!(part, Protocol::Tcp(_)));
+            let options = DialOpts::peer_id(reservation.route.relay)
+                .condition(PeerCondition::Always)
+                .addresses(vec![address]);
+            let options = if needs_new_port { options.allocate_new_port() } else { options };
+            let _ = self.swarm.dial(options.build());
             reservation.attempts += 1;
         }
     }

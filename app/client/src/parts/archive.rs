@@ -38,6 +38,8 @@ pub(crate) struct Archive {
     shelf: Shelf,
     view: ArchiveView,
     jobs: JoinSet<Done>,
+    /// How many of the jobs are exports, which quitting waits for.
+    exports: usize,
     /// With the time at which its progress is next shown.
     import: Option<(Arc<Import>, Time)>,
     /// It may be from a file that the profile does not hold.
@@ -52,6 +54,7 @@ impl Archive {
             keys,
             view: ArchiveView::default(),
             jobs: JoinSet::new(),
+            exports: 0,
             import: None,
             last_opened: None,
         }
@@ -100,6 +103,7 @@ impl Archive {
 
     pub(crate) fn export_profile(&mut self, to: PathBuf) {
         let folder = self.folder.clone();
+        self.exports += 1;
         self.jobs.spawn_blocking(move || {
             let written = Bundle::export(&folder, &to)
                 .map_err(|why| Problem::CannotSave { file: to.clone(), reason: why.to_string() });
@@ -130,8 +134,10 @@ impl Archive {
                 self.load();
                 report(result).into_iter().chain(tell(Update::Imported(imported))).collect()
             }
-            Done::Exported(file, Ok(())) => tell(Update::Saved(file)),
-            Done::Exported(_, failed) => report(failed),
+            Done::Exported(file, written) => {
+                self.exports -= 1;
+                if written.is_ok() { tell(Update::Saved(file)) } else { report(written) }
+            }
         }
     }
 
@@ -169,8 +175,11 @@ impl Archive {
     }
 
     /// Carries out the deletions that were not undone, and returns those of the player's own logs.
-    pub(crate) fn close(&mut self) -> Vec<GameId> {
+    pub(crate) async fn close(&mut self) -> Vec<GameId> {
         self.cancel_import();
+        while self.exports > 0 {
+            self.exports -= usize::from(matches!(self.next().await, Done::Exported(..)));
+        }
         let deleted = &self.view.deleted;
         for volume in self.volumes().filter(|_| !deleted.is_empty()) {
             volume.purge(|id| deleted.contains(&GameRef::Unsigned(id)));

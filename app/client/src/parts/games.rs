@@ -3,6 +3,7 @@
 
 use std::{
     collections::VecDeque,
+    io,
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
@@ -17,7 +18,7 @@ use wuzi_rules::Seat;
 
 use super::{Effect, Effects, NetOrder, next_done, report};
 use crate::{
-    Problem, Summary, Tally, Update,
+    Problem, ReadError, Summary, Tally, Update,
     profile::{Findings, GameFiles, LogFolder, Unsettled, disk},
     read_log,
 };
@@ -26,6 +27,11 @@ const SAVE_RETRY: Duration = Duration::from_secs(1);
 /// Going through many stored games waits until the launch is over.
 const SURVEY_DELAY: Duration = Duration::from_millis(250);
 
+enum Write {
+    Append(Item),
+    Whole(Box<Log>),
+}
+
 pub(crate) struct Games {
     folder: PathBuf,
     files: GameFiles,
@@ -33,8 +39,8 @@ pub(crate) struct Games {
     is_playing_own: bool,
     survey_at: Option<Time>,
     surveys: JoinSet<Findings>,
-    /// Items that the disk refused. Nothing is sent until it has taken them.
-    unsaved: VecDeque<(GameId, Item)>,
+    /// What the disk refused. Nothing is sent until it has taken that.
+    unsaved: VecDeque<(GameId, Write)>,
     retry_at: Option<Time>,
     /// The watched game as last written to disk, and how many items it had.
     kept_watched: Option<(GameId, usize)>,
@@ -109,8 +115,11 @@ impl Games {
                 NodeEffect::Discard(game) => {
                     self.unsaved.retain(|(of, _)| *of != game);
                     // A game that stays has withdrawn a move, and is never to be without a file.
-                    match node.log(game).filter(|log| self.files.rewrite(log).is_ok()) {
-                        Some(log) => rewritten.extend_from_slice(log.items()),
+                    match node.log(game) {
+                        Some(log) => {
+                            rewritten.extend_from_slice(log.items());
+                            effects.extend(self.save(game, Write::Whole(log.clone().into()), now));
+                        }
                         None => self.files.discard(game),
                     }
                 }
@@ -125,9 +134,10 @@ impl Games {
                 }
                 // To deny a game that the profile does hold would abort it.
                 NodeEffect::Recall { .. } if !self.is_playing_own || !self.is_all_stored() => {}
-                NodeEffect::Recall { game, peer } => {
-                    node.recalled(game, peer, read_log(&self.files.path(game)).ok(), now);
-                }
+                NodeEffect::Recall { game, peer } => match read_log(&self.files.path(game)) {
+                    Err(ReadError::Io(error)) if error.kind() != io::ErrorKind::NotFound => {}
+                    read => node.recalled(game, peer, read.ok(), now),
+                },
                 NodeEffect::Send { .. } if !self.is_all_stored() => {}
                 NodeEffect::Send { to, message } => {
                     effects.push(Effect::Net(NetOrder::Send(to, message)));
@@ -219,7 +229,11 @@ impl Games {
         if !matches!(item, Item::Entry(_)) {
             tracing::info!(?game, "storing {item}");
         }
-        self.unsaved.push_back((game, item));
+        self.save(game, Write::Append(item), now)
+    }
+
+    fn save(&mut self, game: GameId, write: Write, now: Time) -> Effects {
+        self.unsaved.push_back((game, write));
         let mut effects = vec![Effect::Refresh];
         if self.unsaved.len() == 1 {
             effects.extend(report(self.save_queue(now)));
@@ -228,8 +242,11 @@ impl Games {
     }
 
     fn save_queue(&mut self, now: Time) -> Result<(), Problem> {
-        while let Some((game, item)) = self.unsaved.front() {
-            let saved = self.files.store(*game, item);
+        while let Some((game, write)) = self.unsaved.front() {
+            let saved = match write {
+                Write::Append(item) => self.files.store(*game, item),
+                Write::Whole(log) => self.files.rewrite(log),
+            };
             saved.inspect_err(|_| _ = self.retry_at.get_or_insert(now + SAVE_RETRY))?;
             self.unsaved.pop_front();
         }

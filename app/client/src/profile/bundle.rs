@@ -82,7 +82,7 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    /// Writes the profile in `folder` to a file that only its owner can read, since it has the key.
+    /// Writes the profile in `folder` to a file. It has the key, so on Unix only its owner can read it.
     pub fn export(folder: &Path, to: &Path) -> Result<(), BundleError> {
         let (mut files, mut size) = (BTreeMap::new(), 0);
         let old = fs::canonicalize(to).ok();

@@ -96,8 +96,9 @@ impl Contacts {
     }
 
     pub(crate) fn save(&mut self, folder: &Path) -> Result<(), Problem> {
+        disk::save_json(&folder.join(Self::FILE), self, disk::Durability::Synced)?;
         self.is_unsaved = false;
-        disk::save_json(&folder.join(Self::FILE), self, disk::Durability::Synced)
+        Ok(())
     }
 
     /// Opponents first, so that a crowd of strangers cannot push them out.

@@ -40,14 +40,14 @@ pub(crate) fn remove(path: &Path) -> Result<(), Problem> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Durability {
+pub enum Durability {
     /// Survives a power cut.
     Synced,
     /// Survives a kill, and is quick enough to write on every move.
     Cached,
 }
 
-/// Replaces a file in one step. The new file is readable by its owner only.
+/// Replaces a file in one step. On Unix, the new file is readable by its owner only.
 pub(crate) fn replace(path: &Path, bytes: &[u8], durability: Durability) -> io::Result<()> {
     replace_with(path, bytes, durability, &tempfile::Builder::new())
 }
@@ -67,9 +67,11 @@ fn replace_with(
     }
     let draft = file.into_temp_path().keep().map_err(|error| error.error)?;
     rename(&draft, path).inspect_err(|_| _ = fs::remove_file(&draft))?;
-    // Windows cannot open a folder, and journals the rename by itself.
     if durability == Durability::Synced && cfg!(unix) {
         File::open(folder)?.sync_all()?;
+    } else if durability == Durability::Synced {
+        // Windows cannot open a folder. Syncing the file flushes its new name, unless it is held.
+        let _ = File::options().write(true).open(path).and_then(|file| file.sync_all());
     }
     Ok(())
 }
@@ -147,11 +149,8 @@ struct Versioned<T> {
     content: T,
 }
 
-pub(crate) fn save_json(
-    path: &Path,
-    content: &impl Serialize,
-    how: Durability,
-) -> Result<(), Problem> {
+/// Adds the version.
+pub fn save_json(path: &Path, content: &impl Serialize, how: Durability) -> Result<(), Problem> {
     serde_json::to_vec_pretty(&Versioned { version: VERSION, content })
         .map_err(io::Error::from)
         .and_then(|bytes| replace(path, &bytes, how))
@@ -176,7 +175,7 @@ pub(super) fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, BadJson
 }
 
 /// Gives nothing for a missing file, and for a damaged one, which is kept and reported.
-pub(crate) fn load_json<T: DeserializeOwned>(
+pub fn load_json<T: DeserializeOwned>(
     path: &Path,
     problems: &mut Vec<Problem>,
 ) -> Result<Option<T>, ProfileError> {

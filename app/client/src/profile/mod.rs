@@ -124,6 +124,11 @@ impl Home {
 }
 
 impl Profile {
+    /// Whether the one in that folder has a signed game going, without opening it.
+    pub fn has_unsettled_games(folder: &Path) -> bool {
+        fs::read_dir(folder.join(games::MARKS_FOLDER)).is_ok_and(|mut marks| marks.next().is_some())
+    }
+
     /// Opens the profile in `root`, by default the platform's usual folder. If another process
     /// holds that one, this becomes the next player, with a folder inside it. `name` is the nickname
     /// for a profile that is new.

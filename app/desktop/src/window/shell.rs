@@ -218,7 +218,10 @@ impl Shell {
                     self.carry_out(self.ask(|cx| self.screens.hear(cx, &update)))
                 }
                 Arrival::Guests(view) => _ = self.guests_view.replace(view),
-                Arrival::File(file) => self.client.send(ArchiveCommand::OpenFile(file)),
+                Arrival::File(file) => {
+                    self.client.send(ArchiveCommand::OpenFile(file));
+                    placement::bring_forward(self.window.window());
+                }
             }
         }
         self.settle(Vec::new());
@@ -350,8 +353,9 @@ impl Shell {
         let by_hand = Dialog::File { task: task.clone(), has_chooser: false, typed: None };
         let (weak, fallback, opening) =
             (Rc::downgrade(self), by_hand.clone(), self.navigation.borrow().opening());
+        let parent = self.window.clone_strong();
         let choosing = slint::spawn_local(async move {
-            let chosen = chooser::choose(task.wanted(), task.kinds()).await;
+            let chosen = chooser::choose(parent.window(), task.wanted(), task.kinds()).await;
             let Some(shell) = weak.upgrade() else { return };
             shell.is_choosing.set(false);
             let action = chosen.map(|files| {

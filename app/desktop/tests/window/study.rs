@@ -93,7 +93,7 @@ fn a_review_shows_what_was_overlooked_turns_with_the_board_and_is_summed_up() {
     window.see("H8, empty, foreseen as move 2");
     window.click("Mirror");
     assert!(window.shows("1. A1 lost the game") && window.shows("G8, empty, foreseen as move 3"));
-    window.click("Next error");
+    window.click("Next mistake");
     window.see("It leaves a four unanswered. White was already lost before this move.");
     window.see("G8 would have held out longer.");
     window.click("Summary");

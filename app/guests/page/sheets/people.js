@@ -63,7 +63,7 @@ export function person(key) {
 			button(
 				"",
 				() => order({ mute: { peer: key, is_on: !other.is_muted } }),
-				other.is_muted ? t("Unmute", "恢复发言") : t("Mute their chat", "屏蔽发言"),
+				other.is_muted ? t("Unmute", "取消静音") : t("Mute their chat", "静音"),
 			),
 		],
 	};

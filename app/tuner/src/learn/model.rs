@@ -7,7 +7,11 @@ use std::{collections::BTreeMap, sync::LazyLock};
 
 use rand::{RngExt, rngs::StdRng};
 use serde::{Deserialize, Serialize};
-use wuzi_engine::tuning::{Patterns, ROLES, VECTOR_UNIT, role, vector_index};
+use wuzi_engine::tuning::{
+    Patterns, ROLES, VECTOR_UNIT,
+    head::{HIDDEN, SWAY_UNIT, UNIT},
+    role, vector_index,
+};
 use wuzi_rules::{Colour, Rule};
 
 use super::{
@@ -113,15 +117,17 @@ impl Model {
         Self(parameters.collect())
     }
 
-    /// A pattern's vector is rounded as the engine stores it, so the fit allows for that.
+    /// It is rounded or cut off as the engine stores it, so the fit allows for that.
     pub fn row(&self, row: usize) -> Vector {
         let sum =
             LAYOUT.recipes[row].iter().fold(Vector::ZERO, |sum, &at| sum + self.0[at as usize]);
-        match row < LAYOUT.vectors[0] {
-            true => sum,
-            false => {
-                (sum * VECTOR_UNIT).rounded().at_least(-127.0).at_most(127.0) * VECTOR_UNIT.recip()
-            }
+        if row >= LAYOUT.vectors[0] {
+            let stored = (sum * VECTOR_UNIT).rounded().at_least(-127.0).at_most(127.0);
+            return stored * VECTOR_UNIT.recip();
         }
+        let in_policies = (row % part::HEAD).checked_sub(part::POLICIES);
+        let is_sway = in_policies.is_some_and(|at| at % (HIDDEN + 1) < HIDDEN);
+        let most = f32::from(i16::MAX) / if is_sway { SWAY_UNIT } else { UNIT };
+        sum.at_least(-most).at_most(most)
     }
 }

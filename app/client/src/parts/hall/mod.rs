@@ -31,6 +31,7 @@ pub(crate) struct Hall {
     follows_rematches: bool,
     contacts: Contacts,
     save_at: Option<Time>,
+    has_failed_to_save: bool,
     strangers: Strangers,
     nearby: Arc<Vec<Neighbour>>,
     /// The games after which the opponent asks for another.
@@ -48,6 +49,7 @@ impl Hall {
             follows_rematches: !run.without_games,
             contacts,
             save_at: None,
+            has_failed_to_save: false,
             strangers: Strangers::default(),
             nearby: Arc::default(),
             rematches_offered: Vec::new(),
@@ -155,7 +157,10 @@ impl Hall {
 
     pub(crate) fn save(&mut self) -> Effects {
         self.save_at = None;
-        report(if self.contacts.is_unsaved() { self.contacts.save(&self.folder) } else { Ok(()) })
+        let saved =
+            if self.contacts.is_unsaved() { self.contacts.save(&self.folder) } else { Ok(()) };
+        let had_failed = std::mem::replace(&mut self.has_failed_to_save, saved.is_err());
+        if had_failed { Effects::new() } else { report(saved) }
     }
 
     /// The node's hall, less those who are met through a server.
@@ -203,7 +208,8 @@ impl Hall {
         tables.iter().filter_map(opponent_at).for_each(|opponent| self.contacts.play(opponent));
         if self.contacts.is_unsaved() {
             // An opponent's address is what resumes a game after a crash, so it does not wait.
-            let delay = if tables.is_empty() { CONTACTS_SAVE_DELAY } else { Duration::ZERO };
+            let is_urgent = !tables.is_empty() && !self.has_failed_to_save;
+            let delay = if is_urgent { Duration::ZERO } else { CONTACTS_SAVE_DELAY };
             self.save_at = self.save_at.into_iter().chain([now + delay]).min();
         }
     }

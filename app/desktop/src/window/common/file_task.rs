@@ -58,19 +58,23 @@ impl FileTask {
         }
     }
 
+    /// Windows ends the name of a new file as its kind says.
     pub(in crate::window) fn kinds(&self) -> Vec<Kind> {
+        let kind =
+            |name, extensions: &[&str]| (name, extensions.iter().map(|&it| it.into()).collect());
+        let only = |extension: &str| kind(extension.to_uppercase(), &[extension]);
+        let any = kind(tr!("All files"), &["*"]);
         match self {
-            Self::OpenGame | Self::ImportGames => {
-                vec![(tr!("Game records"), READ.into()), (tr!("All files"), vec!["*"])]
-            }
-            Self::ExportGame(..) => export::EXTENSIONS
-                .map(|extension| (extension.to_uppercase(), vec![extension]))
-                .into(),
-            Self::OpenEvent => {
-                vec![(tr!("Tournaments"), vec!["wuzi-event"]), (tr!("All files"), vec!["*"])]
-            }
-            _ => Vec::new(),
+            Self::OpenGame | Self::ImportGames => vec![kind(tr!("Game records"), &READ), any],
+            Self::ExportGame(..) => export::EXTENSIONS.map(only).into(),
+            Self::OpenEvent => vec![kind(tr!("Tournaments"), &["wuzi-event"]), any],
+            _ => Vec::from_iter(self.suggested_extension().as_deref().map(only)),
         }
+    }
+
+    fn suggested_extension(&self) -> Option<String> {
+        let Wanted::New(name) = self.wanted() else { return None };
+        Some(name.rsplit_once('.')?.1.into())
     }
 
     /// What to do with those files, or why they will not do.
@@ -91,6 +95,13 @@ impl FileTask {
                 return Err(tr!("There is no such file."));
             }
             _ => {}
+        }
+        // The extension decides what an event is exported as.
+        if let Self::ExportTournament(..) | Self::ExportLadder(..) = self
+            && let Some(wanted) = self.suggested_extension()
+            && !file.extension().is_some_and(|given| given.eq_ignore_ascii_case(&wanted))
+        {
+            return Err(tr!("End the name in .{}.", wanted));
         }
         Ok(match self {
             Self::OpenGame => ArchiveCommand::OpenFile(file).into(),

@@ -88,7 +88,10 @@ pub(in crate::window) fn export(
         };
         Alternative { aside: slint::format!(".{extension}"), ..alternative(title, hint) }
     };
-    let stem = title.to_string().replace(|sign: char| !sign.is_alphanumeric(), "-");
+    // With its prefix, the name is neither empty nor one that Windows reserves.
+    let name = format!("wuzi {title}");
+    let words = name.split(|sign: char| !sign.is_alphanumeric()).filter(|word| !word.is_empty());
+    let stem = words.collect::<Vec<_>>().join("-");
     Form {
         title: tr!("Export"),
         detail: title.to_string(),

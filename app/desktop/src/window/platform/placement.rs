@@ -2,7 +2,10 @@
 
 use slint::{
     LogicalSize,
-    winit_030::{WinitWindowAccessor, winit::dpi::PhysicalPosition},
+    winit_030::{
+        WinitWindowAccessor,
+        winit::{dpi::PhysicalPosition, window::UserAttentionType},
+    },
 };
 
 const USUAL: [u16; 2] = [1200, 760];
@@ -24,6 +27,15 @@ pub(in crate::window) fn restore(window: &slint::Window, last: Option<[u16; 2]>)
 pub(in crate::window) fn size(window: &slint::Window) -> [u16; 2] {
     let size = window.size().to_logical(window.scale_factor());
     [size.width as u16, size.height as u16]
+}
+
+/// A desktop that lets no window take the keyboard marks it instead.
+pub(in crate::window) fn bring_forward(window: &slint::Window) {
+    window.with_winit_window(|window| {
+        window.set_minimized(false);
+        window.focus_window();
+        window.request_user_attention(Some(UserAttentionType::Informational));
+    });
 }
 
 /// Shrinks the window to its monitor, which is known only once the window exists.

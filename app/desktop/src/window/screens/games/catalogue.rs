@@ -30,17 +30,14 @@ fn passes(entry: Entry, filter: Filter) -> bool {
 }
 
 fn matches(entry: Entry, own: &Name, wanted: &[&str]) -> bool {
+    let named = |rule| format!("{rule} {}", words::rule(rule));
     let text = || match entry {
         Entry::Signed(game) => {
-            format!(
-                "{own} {} {} {}",
-                game.opponent_name,
-                game.terms.setup.rule,
-                words::day(game.date)
-            )
+            let (rule, day) = (named(game.terms.setup.rule), words::day(game.date));
+            format!("{own} {} {rule} {day}", game.opponent_name)
         }
         Entry::Unsigned(_, game) => {
-            let rule = game.rule.map(|rule| rule.to_string()).unwrap_or_default();
+            let rule = game.rule.map(named).unwrap_or_default();
             [&*game.black, &game.white, &game.event, &game.date, &rule].join(" ")
         }
     };

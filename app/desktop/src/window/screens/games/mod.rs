@@ -85,7 +85,7 @@ impl Adapter for Games {
         let (count, totals) = (self.catalogue.len(), self.catalogue.totals);
         let totals = when(
             totals != Tally::default(),
-            tr!("{} won, {} lost, {} drawn", totals.wins, totals.losses, totals.draws),
+            tr!("{} won, {} drawn, {} lost", totals.wins, totals.draws, totals.losses),
         );
         ui.set_totals(dotted([tr!("{n} game" | "{n} games" % count), totals]).into());
         let rivals = self.catalogue.rivals.iter().take(RIVALS_SHOWN);

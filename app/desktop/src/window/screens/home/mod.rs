@@ -68,7 +68,8 @@ pub(super) fn connect(window: &MainWindow, link: &Link<Home>) {
         link.call(|_, cx| cx.send_all(event::featured(&cx.view).unwrap_or_default().1)),
     );
     ui.on_chose_ladder(link.call(|_, cx| {
-        cx.view.ladders.iter().take(1).for_each(|ladder| cx.send(Screen::Ladder(ladder.id)))
+        let ladder = events::own_ladder(&cx.view).or(cx.view.ladders.first().map(AsRef::as_ref));
+        ladder.into_iter().for_each(|ladder| cx.send(Screen::Ladder(ladder.id)))
     }));
     ui.on_toggled_hall(link.call(|_, cx| cx.send(Setting::Invisible(!cx.view.settings.invisible))));
     ui.on_renamed(link.call(|_, cx| {

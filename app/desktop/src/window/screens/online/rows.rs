@@ -53,7 +53,7 @@ fn seek(view: &View, seek: &Seek) -> Row {
         let cancel = (tr!("Cancel"), tr!("Cancel your seek"), OnlineCommand::CancelSearch);
         return if is_here { with_button(row, cancel) } else { (row, None) };
     }
-    let button = (tr!("Accept"), tr!("Play {}", row.title), members::accept(seek));
+    let button = (tr!("Accept"), tr!("Accept {}", row.title), members::accept(seek));
     with_button(LobbyRow { is_likely: true, ..row }, button)
 }
 

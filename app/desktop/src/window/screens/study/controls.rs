@@ -70,11 +70,7 @@ fn connect_walking(ui: &StudyUi, link: &Link<StudyScreen>) {
     );
     ui.on_exported(link.call(|screen, cx| {
         let study = screen.sitting.study();
-        cx.send(Dialog::File {
-            task: FileTask::ExportGame(Arc::new(study.own_record()), study.node()),
-            has_chooser: true,
-            typed: None,
-        });
+        cx.send(Action::Choose(FileTask::ExportGame(Arc::new(study.own_record()), study.node())));
     }));
     ui.on_chose_more(link.send(Dialog::StudyOptions));
 }

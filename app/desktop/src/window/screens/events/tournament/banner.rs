@@ -29,7 +29,7 @@ pub(super) fn prompt(tournament: &TournamentView) -> Prompt {
         let prompt = calls::prompt(tournament, call);
         let has_choice = tournament.own.calls.len() > 1 && !call.is_ready;
         return if has_choice {
-            prompt.answer(tr!("Another opponent"), league_games(tournament))
+            prompt.answer(tr!("New opponent"), league_games(tournament))
         } else {
             prompt
         };
