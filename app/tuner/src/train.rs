@@ -60,10 +60,10 @@ pub struct Course {
     pub from_nothing: bool,
 }
 
-/// A round's games, as they come in from all threads.
+/// A round, as its games come in from all threads. They are read back afterwards: kept as they
+/// came, they would lie scattered among the searches' memory, and take ten times the room.
 struct Round {
     file: File,
-    games: Vec<Played>,
     positions: usize,
     player: Arc<Network>,
 }
@@ -110,7 +110,7 @@ impl Course {
         for number in first..first + self.rounds {
             let file = File::create_new(self.games_file(number))?;
             let player = Arc::new(model.network());
-            let round = Mutex::new(Round { file, games: Vec::new(), positions: 0, player });
+            let round = Mutex::new(Round { file, positions: 0, player });
             // One thread fits to the earlier rounds while the others play this one.
             std::thread::scope(|scope| {
                 let helper = |seed| {
@@ -125,7 +125,8 @@ impl Course {
                 self.play(&round, random)?;
                 helpers.into_iter().try_for_each(|helper| helper.join().expect("no thread panics"))
             })?;
-            let Round { games, positions, .. } = round.into_inner().expect("no thread panics");
+            let games = Played::read_all(&self.games_file(number))?;
+            let positions = round.into_inner().expect("no thread panics").positions;
             println!("round {number}: {} games, {positions} positions", games.len());
             window.push_front(games);
             window.truncate(self.window);
@@ -142,7 +143,6 @@ impl Course {
             let mut round = lock();
             game.append_to(&mut round.file)?;
             round.positions += game.searches.len();
-            round.games.push(game);
         }
         Ok(())
     }
