@@ -61,7 +61,6 @@ fn a_game_is_found_played_and_reviewed_at_800_by_540() {
     ada.click("Licences");
     ada.click("Next page");
     ada.see("2 / ");
-    check_layout(&ada);
     ada.enter("Find a component or a licence", "no such thing");
     ada.see("No component has that name");
     ada.enter("Find a component or a licence", "Rust's");

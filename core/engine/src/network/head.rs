@@ -16,7 +16,7 @@ pub const UNIT: f32 = 1024.0;
 pub const HIDDEN_UNIT: f32 = 4096.0;
 /// What 1.0 is in [`Policy::by_unit`].
 #[cfg(feature = "tuning")]
-pub const SWAY_UNIT: f32 = 65536.0 * UNIT / HIDDEN_UNIT;
+pub const SWAY_UNIT: f32 = 32768.0 * UNIT / HIDDEN_UNIT;
 
 pub type Hidden = [Shorts; 2];
 
@@ -83,10 +83,10 @@ impl Policy {
         let [[mut a, mut b], [mut c, mut d]] = self.weights;
         for (at, [own, other]) in self.by_unit.iter().enumerate() {
             let unit = simd.splat(first[at / LANES].0[at % LANES]);
-            a = simd.add(a, simd.high_product(unit, own[0]));
-            b = simd.add(b, simd.high_product(unit, own[1]));
-            c = simd.add(c, simd.high_product(unit, other[0]));
-            d = simd.add(d, simd.high_product(unit, other[1]));
+            a = simd.add(a, simd.rounded_product(unit, own[0]));
+            b = simd.add(b, simd.rounded_product(unit, own[1]));
+            c = simd.add(c, simd.rounded_product(unit, other[0]));
+            d = simd.add(d, simd.rounded_product(unit, other[1]));
         }
         [[a, b], [c, d]]
     }

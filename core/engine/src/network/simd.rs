@@ -27,6 +27,8 @@ pub trait Simd: Copy {
     fn max(self, a: Shorts, b: Shorts) -> Shorts;
     fn low_product(self, a: Shorts, b: Shorts) -> Shorts;
     fn high_product(self, a: Shorts, b: Shorts) -> Shorts;
+    /// The product over 32,768, to the nearest. One of the two must not be negative.
+    fn rounded_product(self, a: Shorts, b: Shorts) -> Shorts;
     /// `sums`, with the products of two neighbouring lanes added to each.
     fn add_products(self, sums: Longs, a: Shorts, b: Shorts) -> Longs;
     fn add_widened(self, sums: [Longs; 2], more: Shorts) -> [Longs; 2];
@@ -60,7 +62,8 @@ impl Simd for Portable {
         min: i16x16::min,
         max: i16x16::max,
         low_product: std::ops::Mul::mul,
-        high_product: i16x16::mul_keep_high
+        high_product: i16x16::mul_keep_high,
+        rounded_product: i16x16::mul_scale_round
     );
 
     #[inline(always)]
@@ -161,7 +164,8 @@ mod avx2 {
             min: _mm256_min_epi16,
             max: _mm256_max_epi16,
             low_product: _mm256_mullo_epi16,
-            high_product: _mm256_mulhi_epi16
+            high_product: _mm256_mulhi_epi16,
+            rounded_product: _mm256_mulhrs_epi16
         );
 
         #[inline(always)]
