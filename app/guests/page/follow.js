@@ -11,6 +11,8 @@ const { t } = words;
 export const known = new Set();
 /** The tournament to enter once admitted. */
 export const intent = { event: "" };
+/** How long a finished game stays on the screen once the next is ready, in milliseconds. */
+const RESULT_PAUSE = 8000;
 let lastRoute = route();
 let isGreeted = false;
 
@@ -51,6 +53,8 @@ export function hear({ news, ...parts }, isFirst) {
 	const before = { ...scene };
 	Object.assign(scene, parts);
 	isGreeted &&= !isFirst;
+	// The door may name a tournament only after the guest has knocked.
+	if (parts.door?.stage === "waiting") intent.event = parts.door.event?.id ?? "";
 	if (news) toast(words.news(news));
 	if (parts.you && !isGreeted) {
 		isGreeted = true;
@@ -110,7 +114,10 @@ function followEvents() {
 		if (scene.tables.some((table) => table.seat !== null && table.is_running)) continue;
 		buzz();
 		speak(t("Your next game is ready", "你的下一局可以开始了"));
-		if (route()[0] !== "table") go(`events/${event.id}`);
+		const [screen, game] = route();
+		const fetch = () => go(`events/${event.id}`);
+		if (screen === "table") setTimeout(() => route()[1] === game && fetch(), RESULT_PAUSE);
+		else fetch();
 	}
 }
 

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// What it printed, or else its complaint.
-fn operate(storage: &Storage, arguments: &str, file: Option<&Path>) -> Result<String, String> {
+pub fn operate(storage: &Storage, arguments: &str, file: Option<&Path>) -> Result<String, String> {
     let output =
         storage.command(Command::new).args(arguments.split(' ')).args(file).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap().trim().to_owned();

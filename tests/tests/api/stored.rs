@@ -5,14 +5,20 @@ use std::{fs, path::Path, process::Command};
 use wuzi_protocol::log::file;
 use wuzi_tests::{Player, Storage, credentials};
 
-use crate::Site;
+use crate::{
+    Site,
+    lobby::{friends_until, page_of},
+    operator::operate,
+};
+
+fn stored(fixture: &str) -> Storage {
+    let storage = Storage::sqlite();
+    copy_tree(&Path::new("fixtures").join(fixture), storage.folder());
+    storage
+}
 
 pub fn version_1() -> Storage {
-    let storage = Storage::sqlite();
-    for name in ["wuzi.db", "server.key"] {
-        fs::copy(Path::new("fixtures/v1-server").join(name), storage.folder().join(name)).unwrap();
-    }
-    storage
+    stored("v1-server")
 }
 
 #[tokio::test]
@@ -30,13 +36,32 @@ pub async fn check_holds_version_1(site: Site) {
     assert_eq!(log.position().game.moves().len(), 9);
     assert_eq!((game.record.rating, game.rule_rating), (Some([1500, 1662]), Some([1500, 1662])));
     let newcomer = Player::register(&site.api, "cy").await;
-    let ratings = crate::lobby::page_of(&newcomer, "xiaoming").await.unwrap().ratings;
+    let ratings = page_of(&newcomer, "xiaoming").await.unwrap().ratings;
     let [(rule, rating)] = &Vec::from_iter(ratings)[..] else { panic!("one rule was played") };
     assert_eq!(
         (rule.parse(), rating.now.rating, rating.now.games),
         (Ok(log.header().terms.setup.rule), 1662, 1)
     );
     assert_eq!(newcomer.api.take_ticket(&newcomer.request()).await.unwrap().number, 3);
+}
+
+#[tokio::test]
+async fn a_version_3_database_and_its_backup_keep_friends_blocks_and_ratings_by_rule() {
+    let restored = Storage::sqlite();
+    operate(&restored, "restore", Some(Path::new("fixtures/v3-server.backup"))).unwrap();
+    for site in [stored("v3-server"), restored].map(Site::start) {
+        let session = site.api.log_in(&credentials("player0", Player::PASSWORD)).await.unwrap();
+        let ada = Player::with_token(&site.api, session.token);
+        let relations = friends_until(&ada, |_| true).await;
+        assert_eq!(
+            (&*relations.friends[0].username, &*relations.blocked[0]),
+            ("player1", "player2")
+        );
+        assert_eq!(page_of(&ada, "player1").await.unwrap().ratings["renju"].now.rating, 1338);
+        let [game] = &ada.api.history(None).await.unwrap()[..] else { panic!("there is one game") };
+        let log = file::read(&ada.api.download(game.record.game).await.unwrap()).unwrap();
+        assert_eq!(log.header().pairing().map(|pairing| pairing.server), Some(session.server));
+    }
 }
 
 #[tokio::test]
@@ -75,9 +100,7 @@ fn copy_tree(from: &Path, to: &Path) {
 
 #[test]
 fn a_game_that_version_1_left_open_is_finished_and_ruled_on() {
-    let storage = Storage::sqlite();
-    copy_tree(Path::new("fixtures/v1-open-game"), storage.folder());
-    let site = Site::start(storage);
+    let site = Site::start(stored("v1-open-game"));
     let [mut ada, mut bo] =
         ["ada", "bo"].map(|name| crate::bots::bot(&site, name, &site.storage.folder().join(name)));
     let result = ada.check_same_result(&mut bo);

@@ -51,6 +51,19 @@ pub(crate) fn read_file(path: &Path, size: Option<Size>) -> Result<Found, OpenEr
     }
 }
 
+/// A RenLib library has no players, and would be listed with no name but for its file's.
+pub(crate) fn read_to_import(path: &Path) -> Result<Found, OpenError> {
+    let mut found = read_file(path, None)?;
+    let is_library = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("lib"));
+    if let (true, Found::Records(records), Some(name)) = (is_library, &mut found, path.file_stem())
+    {
+        for record in Arc::make_mut(records).iter_mut().filter(|it| it.info.event.is_empty()) {
+            record.info.event = name.to_string_lossy().into();
+        }
+    }
+    Ok(found)
+}
+
 pub(crate) fn read_text(text: &str) -> Result<Found, OpenError> {
     // Windows copies a path in quotes.
     let path = Path::new(text.trim().trim_matches('"'));

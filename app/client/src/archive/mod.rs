@@ -6,7 +6,7 @@ mod shelf;
 use std::{path::PathBuf, sync::Arc};
 
 pub use files::{Contents, OpenError, read_games};
-pub(crate) use files::{Found, day, note_reason, read_file, read_text};
+pub(crate) use files::{Found, day, note_reason, read_file, read_text, read_to_import};
 use serde::{Deserialize, Serialize};
 pub(crate) use shelf::{Import, Shelf, import_id};
 use wuzi_protocol::GameId;

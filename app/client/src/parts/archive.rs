@@ -17,7 +17,7 @@ use super::{Effect, Effects, next_done, report, tell};
 use crate::{
     ArchiveCommand, ArchiveView, Bundle, Contents, GameRef, ImportReport, LocalGame, OpenError,
     Problem, Update, Volume,
-    archive::{Found, Import, Shelf, read_file, read_text},
+    archive::{Found, Import, Shelf, read_file, read_text, read_to_import},
     profile::{LogFolder, disk},
     read_log,
 };
@@ -260,7 +260,7 @@ impl Archive {
         self.jobs.spawn_blocking(move || {
             let (mut report, mut unreadable) = (ImportReport::default(), Vec::new());
             let files = paths.into_iter().filter_map(|path| {
-                read_file(&path, None).map_err(|why| unreadable.push((path, why))).ok()
+                read_to_import(&path).map_err(|why| unreadable.push((path, why))).ok()
             });
             let result = shelf.import(found.into_iter().chain(files), &progress, &mut report);
             Done::Imported(ImportReport { unreadable, ..report }, result)

@@ -5,7 +5,8 @@ use std::{
 
 use tempfile::{TempDir, tempdir};
 use wuzi_client::{
-    BundleError, Command, Computer, LocalCommand, Opponent, Setting, Theme, Update, stored_games,
+    BundleError, Command, Computer, LocalCommand, Opponent, Setting, Theme, TrainCommand, Update,
+    stored_games,
 };
 use wuzi_protocol::Name;
 use wuzi_rules::{Move, Seat, Setup};
@@ -147,4 +148,22 @@ fn an_earlier_state_of_a_finished_game_does_not_take_its_place() {
     front.tell(LocalCommand::Resume(front.view.unfinished[0].started()));
     front.tell(LocalCommand::SetPaused(true));
     assert_eq!(front.listed().iter().map(|game| game.moves).collect::<Vec<_>>(), [2, 1]);
+}
+
+#[test]
+fn a_version_1_export_is_imported_whole() {
+    let home = tempdir().unwrap();
+    let mut front = Front::start(home.path(), "ada");
+    let name = import(&mut front, Path::new("tests/fixtures/v1.wuzi-profile"), true).unwrap();
+    assert_eq!((name.as_str(), &*format!("{:.8}", front.view.key)), ("小明", "54d1991e"));
+    front.client.send(TrainCommand::Load);
+    front.wait(|view| {
+        view.are_tournaments_listed && !view.ladders.is_empty() && view.training.progress.is_some()
+    });
+    assert_eq!((front.view.finished.len(), front.listed().len()), (2, 4));
+    let view = &front.view;
+    assert_eq!(view.ladders[0].title.to_string(), "Office");
+    assert_eq!(view.tournaments[0].plan.title.to_string(), "Friday cup");
+    assert_eq!(view.training.progress.as_ref().unwrap().solved().len(), 1);
+    assert_eq!(view.problems, []);
 }

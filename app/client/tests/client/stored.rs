@@ -2,8 +2,12 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use wuzi_client::{ArchiveCommand, Language, Opponent, Source, Theme};
-use wuzi_protocol::log::Reason;
+use serde::{Serialize, de::DeserializeOwned};
+use wuzi_client::{
+    ArchiveCommand, Durability, Language, Opponent, Source, Theme, load_json, save_json,
+    tournament::Notes,
+};
+use wuzi_protocol::{Transcript, log::Reason};
 use wuzi_rules::{Colour, Seat};
 
 use crate::front::Front;
@@ -58,4 +62,21 @@ fn a_version_1_profile_opens_whole() {
     );
     let own = front.listed().into_iter().filter_map(|game| Some((game.moves, game.own?)));
     assert_eq!(own.collect::<Vec<_>>(), [(2, Colour::Black)]);
+}
+
+/// Saving it again shows that no field was passed over.
+#[track_caller]
+fn check_is_kept_whole<T: Serialize + DeserializeOwned>(fixture: &str) {
+    let home = tempfile::tempdir().unwrap();
+    let (stored, file) = (fs::read_to_string(fixture).unwrap(), home.path().join("file.json"));
+    fs::write(&file, &stored).unwrap();
+    let read: T = load_json(&file, &mut Vec::new()).unwrap().unwrap();
+    save_json(&file, &read, Durability::Cached).unwrap();
+    assert_eq!(fs::read_to_string(file).unwrap(), stored.trim_end());
+}
+
+#[test]
+fn a_games_chat_and_a_tournaments_notes_keep_their_version_1_form() {
+    check_is_kept_whole::<Transcript>("tests/fixtures/v1-chat.json");
+    check_is_kept_whole::<Notes>("tests/fixtures/v1-event-notes.json");
 }

@@ -107,6 +107,8 @@ pub(super) enum Action {
     Send(Command),
     Host(GuestCommand),
     Go(Screen),
+    /// Goes back to where the analysis board was entered from.
+    LeaveStudy,
     /// Goes to an event's page once the view has it.
     Await(EventId),
     /// Opens the projector on that tournament, or closes it.

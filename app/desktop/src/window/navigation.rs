@@ -10,6 +10,7 @@ use super::action::{Dialog, Screen, TermsFor};
 #[derive(Default)]
 pub(super) struct Navigation {
     screen: Screen,
+    previous: Screen,
     dialog: Option<Dialog>,
     /// How many dialogs have been opened.
     openings: u32,
@@ -134,6 +135,15 @@ impl Navigation {
         }
     }
 
+    pub(super) fn leave_study(&mut self, view: &View) {
+        let back = match self.previous {
+            Screen::Local if view.local.is_some() => Screen::Local,
+            page @ (Screen::Tournament(_) | Screen::Ladder(_) | Screen::Train) => page,
+            _ => Screen::Games,
+        };
+        self.go(back, view);
+    }
+
     fn arrive(&mut self, screen: Screen, view: &View) {
         match self.screen {
             old if old == screen => return,
@@ -143,6 +153,7 @@ impl Navigation {
             _ => {}
         }
         self.unseen.take_if(|_| matches!(screen, Screen::Signed(_)));
+        self.previous = self.screen;
         (self.screen, self.dialog, self.awaits_local) = (screen, None, false);
     }
 

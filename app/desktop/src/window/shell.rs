@@ -250,6 +250,7 @@ impl Shell {
                 }
                 Action::Project(id) => self.navigation.borrow_mut().project(id),
                 Action::Open(dialog) => self.navigation.borrow_mut().open(dialog),
+                Action::LeaveStudy => self.navigation.borrow_mut().leave_study(&self.view.borrow()),
                 Action::Close => self.navigation.borrow_mut().close(),
                 Action::Toast(text) => self.toast(text),
                 Action::Prefer(preferences) => {

@@ -24,12 +24,14 @@ fn a_finished_game_is_replayed_by_buttons_keys_and_by_itself() {
     window.press(Key::RightArrow);
     window.find("A1, black");
     window.find("H8, empty");
-    ["Time a move: less", "Time a move: less", "Auto"]
+    ["Pace of Auto: less", "Pace of Auto: less", "Auto"]
         .into_iter()
         .for_each(|label| window.click(label));
     window.see("Five in a row");
     window.click("Back");
-    window.see("Black wins · Freestyle · 9 moves · unsigned");
+    window.find("Play again");
+    window.click("Games");
+    window.see("Black wins · Freestyle · 9 moves");
 }
 
 #[test]
@@ -86,6 +88,22 @@ fn a_collection_is_imported_searched_and_deleted_from_with_undo() {
     window.see("小明 – Bo");
     window.click("Certified");
     window.see("No game matches.");
+}
+
+#[test]
+fn a_folder_is_imported_and_a_library_goes_by_its_files_name() {
+    let (_desk, window) = (desk(), Window::open("ada"));
+    let folder = window.folder().join("club");
+    std::fs::create_dir(&folder).unwrap();
+    let library = [&b"\xffRenLib\xff\x03\x04"[..], &[0xff; 10], b"\x78\x00\x79\x40"].concat();
+    std::fs::write(folder.join("Kagetsu.LIB"), library).unwrap();
+    std::fs::write(folder.join("final.sgf"), "(;PB[Cy]PW[Di];B[aa])").unwrap();
+    std::fs::write(folder.join("minutes.doc"), "Dear Ada,").unwrap();
+    window.click("Games");
+    window.click("Import files");
+    window.enter("File", folder.to_str().unwrap());
+    window.see("2 games imported");
+    window.find("Replay: Kagetsu");
 }
 
 #[test]

@@ -9,7 +9,7 @@ fn a_profile_moves_to_another_computer_with_its_name_and_games() {
     let file = old.folder().join("ada.wuzi-profile");
     old.enter("File", file.to_str().unwrap());
     old.see("Saved as");
-    let key = old.find("Key").accessible_value();
+    let key = old.find("Public key").accessible_value();
 
     ["Settings", "Import profile"].into_iter().for_each(|label| new.click(label));
     new.enter("File", old.folder().join("settings.json").to_str().unwrap());
@@ -20,7 +20,7 @@ fn a_profile_moves_to_another_computer_with_its_name_and_games() {
     new.click("Yes, replace");
     new.see("ada, Visible nearby");
     new.until("the theme", || new.find("Dark").accessible_checked().filter(|&is_dark| is_dark));
-    assert_eq!(new.find("Key").accessible_value(), key);
+    assert_eq!(new.find("Public key").accessible_value(), key);
     new.click("Games");
     new.see("Draw · Freestyle · 2 moves");
 }

@@ -25,6 +25,10 @@ fn a_newcomer_is_led_from_home_through_the_first_lesson_which_is_remembered() {
     window.see("Lesson 2 · exercise 1 of 2");
     place(&window, "A1");
     window.see("White makes five at J9.");
+    // Another point is tried at once, with no need to take the first back.
+    place(&window, "A2");
+    window.find("A1, empty");
+    window.see("White makes five at J9.");
     window.click("Hint");
     window.see("White threatens to win, beginning at J9.");
     window.click("Hint");

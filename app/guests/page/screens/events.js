@@ -122,13 +122,16 @@ function ownPart(event) {
 			entry === "refused" ? t("You were not let in", "未获准加入") : t(`Directed by ${director}`, `裁判：${director}`);
 		return card(title, "", h("p.muted", {}, words.plan(event)), join);
 	}
+	const isLast = stage === "between" && event.countdown?.to === "end";
 	const wait = () => {
+		if (isLast) return t("The final standings follow.", "最终排名即将公布。");
 		if (own?.is_out) return t("You are out. You can still watch.", "你已出局，仍可观战。");
 		if (event.has_bye) return t("You have a bye this round, and score for it.", "本轮你轮空，照常得分。");
 		if (!event.is_director_present) return t(`Waiting for ${director} to come back.`, `正在等待 ${director} 回来。`);
 		return t("Your pairing will appear here.", "对阵排好后会显示在这里。");
 	};
-	const title = stage === "entering" ? t("You are in", "你已报名") : t("Your next game", "你的下一局");
+	const next = isLast ? t("All games are played", "对局已全部结束") : t("Your next game", "你的下一局");
+	const title = stage === "entering" ? t("You are in", "你已报名") : next;
 	return card(
 		title,
 		countdown(event),

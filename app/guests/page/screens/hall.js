@@ -84,6 +84,14 @@ export function hall() {
 					lines(t("Play the computer", "人机对弈"), words.counted(door?.top_level ?? 1, "level", "个等级")),
 				]),
 			),
+			scene.tournaments
+				.filter((event) => event.can_enter)
+				.map((event) =>
+					button("card row", () => go(`events/${event.id}`), [
+						lines(t(`Join ${event.title}`, `加入 ${event.title}`), words.plan(event)),
+						icon("right"),
+					]),
+				),
 			local?.is_running &&
 				button("card row", () => go("computer"), [
 					lines(

@@ -59,7 +59,7 @@ export function person(key) {
 				h("p.muted", {}, t(`Says that they are a guest of ${other.host}.`, `自称是 ${other.host} 的访客。`)),
 			other.has_new_key &&
 				h("p.notice", {}, t("New key: may not be the player you know", "公钥已变，可能不是你认识的那位")),
-			h("p.muted", {}, `${t("Key", "公钥")} ${key.slice(0, 16)}…`),
+			h("p.muted", {}, `${t("Public key", "公钥")} ${key.slice(0, 16)}…`),
 			button(
 				"",
 				() => order({ mute: { peer: key, is_on: !other.is_muted } }),

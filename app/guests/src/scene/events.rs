@@ -49,10 +49,13 @@ fn tournament(event: &TournamentView) -> Value {
     });
     let standings = event.standings.iter().map(|row| {
         let is_withdrawn = event.entrants.get(row.entrant).is_some_and(|it| it.is_withdrawn);
+        // The first tie-break, and a later one if that decided.
+        let shown = row.tie_breaks.iter().enumerate();
+        let shown = shown.filter(|(at, it)| *at == 0 || row.decided_by == Some(it.kind));
         let scores = json!({
             "rank": (event.stage != Stage::Entering).then_some(row.rank),
             "first": row.points.to_string(),
-            "second": row.tie_breaks.first().map(|it| it.value.to_string()).unwrap_or_default(),
+            "second": shown.map(|(_, it)| it.value.to_string()).collect::<Vec<_>>().join(" / "),
             "is_out": row.is_eliminated || is_withdrawn,
         });
         with(entrant(event, row.entrant), scores)

@@ -108,8 +108,10 @@ fn is_forged_entry(log: &Log, item: &Item) -> bool {
 }
 
 fn split(bytes: &[u8]) -> Result<Vec<Item>, FileError> {
-    let after_magic = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk);
-    let (version, mut rest) = after_magic.ok_or(FileError::NotALog)?;
+    // Wuzi's other files start with `WUZI-` and a word.
+    let after_magic = bytes.strip_prefix(MAGIC).filter(|rest| !rest.starts_with(b"-"));
+    let (version, mut rest) =
+        after_magic.and_then(<[u8]>::split_first_chunk).ok_or(FileError::NotALog)?;
     if u16::from_le_bytes(*version) != VERSION {
         return Err(FileError::Version(u16::from_le_bytes(*version)));
     }

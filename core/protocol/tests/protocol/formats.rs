@@ -78,6 +78,7 @@ fn other_files_are_refused_by_name() {
     let error = |bytes: &[u8]| file::read(bytes).unwrap_err();
     assert_eq!(error(b""), FileError::NotALog);
     assert_eq!(error(b"(;GM[4])"), FileError::NotALog);
+    assert_eq!(error(b"WUZI-EVENT\x01\x00"), FileError::NotALog);
     assert_eq!(error(b"WUZI\x02\x00"), FileError::Version(2));
     assert_eq!(error(&file::preamble()), FileError::NoHeader);
     assert_eq!(

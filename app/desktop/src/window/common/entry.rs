@@ -101,15 +101,19 @@ impl Entry<'_> {
                 match [&*game.black, &*game.white]
                     .map(|name| if name.is_empty() { "?" } else { name })
                 {
-                    ["?", "?"] => source(volume.source),
+                    ["?", "?"] if game.event.is_empty() => source(volume.source),
+                    ["?", "?"] => game.event.to_string(),
                     names => names.join(" – "),
                 },
                 dotted([
                     game.result.map(words::winner).unwrap_or_default(),
                     game.rule.map(words::rule).unwrap_or_default(),
                     words::move_count(game.moves as usize),
-                    if game.is_signed { tr!("signed") } else { tr!("unsigned") },
-                    when(volume.source != Source::Local, game.event.to_string()),
+                    when(game.is_signed, tr!("signed")),
+                    when(
+                        volume.source != Source::Local && !game.black.is_empty(),
+                        game.event.to_string(),
+                    ),
                 ]),
                 match volume.source == Source::Local || game.date.is_empty() {
                     true => words::date(volume.saved),

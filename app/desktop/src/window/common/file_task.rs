@@ -84,6 +84,9 @@ impl FileTask {
         preferences: &Preferences,
     ) -> Result<Action, String> {
         let file = files.first().cloned().ok_or_else(|| tr!("Type something first."))?;
+        if matches!(self, Self::ImportGames) && file.is_dir() {
+            return Ok(ArchiveCommand::ImportFiles(records_in(&file)?).into());
+        }
         match self.wanted() {
             Wanted::New(_) if file.is_dir() => {
                 return Err(tr!("That is a folder. Add a name for the file."));
@@ -129,6 +132,16 @@ impl FileTask {
             Self::ImportProfile => Action::ImportProfile(file),
         })
     }
+}
+
+fn records_in(folder: &Path) -> Result<Vec<PathBuf>, String> {
+    let is_record = |file: &PathBuf| {
+        file.extension().is_some_and(|given| READ.iter().any(|it| given.eq_ignore_ascii_case(it)))
+    };
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut files: Vec<_> = entries.map(|entry| entry.path()).filter(is_record).collect();
+    files.sort();
+    if files.is_empty() { Err(tr!("That folder holds no game records.")) } else { Ok(files) }
 }
 
 fn export_error(error: ExportError) -> String {

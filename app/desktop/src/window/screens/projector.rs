@@ -172,7 +172,8 @@ impl Projector {
         });
         let plan = &tournament.plan;
         ui.set_welcome(match tournament.stage {
-            Stage::Entering => tr!("Open Wuzi and click Join").into(),
+            Stage::Entering if ui.get_link().is_empty() => tr!("Open Wuzi and click Join").into(),
+            Stage::Entering => tr!("Click Join in Wuzi, or scan this").into(),
             _ => words::stage(tournament).into(),
         });
         ui.set_welcome_detail(

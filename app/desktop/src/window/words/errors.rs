@@ -52,9 +52,10 @@ pub(in crate::window) fn api_error(error: &ApiError) -> (String, String) {
             "name_taken" => {
                 (tr!("That name is taken"), tr!("Choose another, or log in if it is yours."))
             }
-            "wrong_credentials" => {
-                (tr!("The name or the password is wrong"), tr!("Check both and try again."))
-            }
+            "wrong_credentials" => (
+                tr!("The name or the password is wrong"),
+                tr!("Check both. If you are new here, choose Register."),
+            ),
             "not_logged_in" => (tr!("Your login has ended"), tr!("Log in again.")),
             "banned" => (tr!("This account is banned"), tr!("Ask the server's operator.")),
             "too_many" => (tr!("Too many attempts"), tr!("Try again in 15 minutes at most.")),

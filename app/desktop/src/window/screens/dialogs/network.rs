@@ -60,6 +60,10 @@ impl Adapter for Network {
         ui.set_address(address.into());
         let progress = self.attempt.as_ref().and_then(|attempt| match attempt {
             Ok(()) => Some(progress(view, view.joining.as_ref()?)),
+            Err(_) if ui.get_destination().contains("://") => Some(Prompt::new(
+                Tone::Bad,
+                tr!("This looks like a server's link. Paste it under Online."),
+            )),
             Err(error) => Some(refusal(error)),
         });
         ui.set_progress(faces::notice(ui.get_progress(), progress.as_ref()));

@@ -56,10 +56,12 @@ pub(super) fn scene<'a>(cx: &Context, local: &'a LocalGame) -> Scene<'a> {
             Some(_) if can_act => tr!("Your move"),
             Some(_) => when(fault.is_none(), tr!("Thinking…")),
         };
+        let colour = words::colour(game.colour_of(seat));
+        let colour = when(colour != name(local, seat), colour.clone());
         SeatFace {
             person: person(cx, local, seat),
             stone: faces::stone(game.colour_of(seat)),
-            status: dotted([words::colour(game.colour_of(seat)), when(is_to_move, turn)]).into(),
+            status: dotted([colour, when(is_to_move, turn)]).into(),
             tone: if is_to_move { Tone::Good } else { Tone::Plain },
             is_to_move,
         }
@@ -110,7 +112,7 @@ fn result(cx: &Context, local: &LocalGame) -> Option<GameResult> {
     Some(GameResult {
         title: title.into(),
         reason: scene::reason(local.game(), reason).into(),
-        proof: tr!("Kept in Games, unsigned").into(),
+        proof: tr!("Kept in Games").into(),
         rematch: Rematch::Possible,
         can_review: !cx.view.computer.is_off,
         ..GameResult::default()

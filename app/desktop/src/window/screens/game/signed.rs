@@ -138,6 +138,10 @@ fn result(view: &View, table: &GameView) -> Option<GameResult> {
     let is_in_tournament = events::tournament_of(view, game.id).is_some();
     let rematch = if is_in_tournament { Rematch::None } else { rematch(view, table) };
     let news = match rematch {
+        // Online, the earlier ticket plays black.
+        Rematch::Offered if game.header.pairing().is_some() => {
+            tr!("{} asks for a rematch, as Black", opponent)
+        }
         Rematch::Offered => tr!("{} asks for a rematch", opponent),
         _ => tr!("Waiting for {} to answer…", opponent),
     };

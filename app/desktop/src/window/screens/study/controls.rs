@@ -16,7 +16,7 @@ use super::{
     tools::COLOURS,
 };
 use crate::window::{
-    action::{Action, Dialog, FileTask, Screen},
+    action::{Action, Dialog, FileTask},
     common::{
         adapter::{Context, Link},
         diagram::point_at,
@@ -54,7 +54,7 @@ fn answering(
 }
 
 fn connect_walking(ui: &StudyUi, link: &Link<StudyScreen>) {
-    ui.on_left(link.send(Screen::Games));
+    ui.on_left(link.call(|_, cx| cx.send(Action::LeaveStudy)));
     ui.on_varied(link.call(|screen, _| screen.sitting.apply(StudyAct::NextVariation)));
     ui.on_stepped(acting(link, |_, _, by| Some(StudyAct::Step(by))));
     ui.on_jumped(acting(link, |_, _, to| Some(StudyAct::Jump(to.try_into().unwrap_or(0)))));

@@ -165,7 +165,21 @@ impl DrillScreen {
         let Some(attempt) = cx.view.training.drill.as_ref().map(|it| &it.attempt) else { return };
         let position = attempt.position();
         let Some(point) = point_at(position.board.size(), index) else { return };
-        let is_free = attempt.stage() == &Stage::Choosing && position.board.get(point).is_none();
+        // A click on a free point means that point, whatever was being shown.
+        match attempt.stage() {
+            Stage::Refuted(wrong) if wrong.line.first() == Some(&point) => {
+                return cx.send(TrainAct::Retry);
+            }
+            Stage::Refuted(_) => cx.send(TrainAct::Retry),
+            Stage::Revealed(line)
+                if attempt.played().is_empty() && line.first() == Some(&point) =>
+            {
+                cx.send(TrainAct::Restart);
+            }
+            Stage::Choosing => {}
+            _ => return,
+        }
+        let is_free = position.board.get(point).is_none();
         if cx.preferences.confirm_moves && is_free && self.aimed.replace(point) != Some(point) {
             return self.show_all(cx);
         }

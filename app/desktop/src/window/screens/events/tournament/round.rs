@@ -60,7 +60,10 @@ fn status(tournament: &TournamentView, leg: &LegView) -> (String, Tone) {
         LegState::Later => (tr!("Next"), Tone::Plain),
         LegState::Waiting { ready: [false, false] } => (tr!("To be played"), Tone::Plain),
         LegState::Waiting { ready: [true, true] } => (tr!("Starting…"), Tone::Good),
-        LegState::Waiting { .. } => (tr!("One is ready"), Tone::Plain),
+        LegState::Waiting { ready: [is_first_ready, _] } => {
+            let awaited = &tournament.entrants[leg.seats[usize::from(is_first_ready)]];
+            (tr!("Awaits {}", awaited.name), Tone::Plain)
+        }
         LegState::Playing => (tr!("In play"), Tone::Good),
         LegState::Undecided => (tr!("To be decided"), Tone::Bad),
     }
