@@ -1,6 +1,6 @@
 ; Installs for one user, so it needs no administrator. windows.sh defines VERSION, ROOT, REMOVALS,
 ; ICON and OUTPUT.
-Unicode true
+Target amd64-unicode
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma

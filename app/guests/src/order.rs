@@ -15,7 +15,7 @@ use wuzi_rules::{Choice, Game, Move, Seat, Setup};
 
 use crate::scene;
 
-/// It looks at 1,300 positions for a move, on one thread.
+/// It looks at some hundreds of positions for a move, on one thread.
 pub(crate) const TOP_LEVEL: u8 = 5;
 /// Past this a guest starts no more, so that none can fill the host's disk.
 const MAX_GAMES: usize = 1000;

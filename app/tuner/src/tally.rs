@@ -40,7 +40,7 @@ impl Tally {
                 .sum()
         };
         let mean = sum(&|score| score) / count;
-        (mean, sum(&|score| (score - mean).powi(2)) / (count - 1.0) / count)
+        (mean, sum(&|score| (score - mean).powi(2)) / (count - 1.0).max(1.0) / count)
     }
 
     /// The logarithm of how much likelier these results are with that gain in Elo than with none,

@@ -63,13 +63,13 @@ impl Level {
         };
         let search = |limits, whim| Style { whim, ..Style::best(limits) };
         match self.0 {
-            1 => glance(9, 2.8, 0.47),
-            2 => glance(5, 1.5, 0.16),
-            3 => search(Limits::nodes(30), 220),
-            4 => search(Limits::nodes(200), 70),
-            5 => search(Limits::nodes(1_300), 45),
-            6 => search(Limits::nodes(9_000), 25),
-            7 => search(Limits::nodes(42_000), 18),
+            1 => glance(9, 2.8, 0.51),
+            2 => glance(5, 1.6, 0.21),
+            3 => search(Limits::nodes(30), 850),
+            4 => search(Limits::nodes(48), 80),
+            5 => search(Limits::nodes(275), 45),
+            6 => search(Limits::nodes(1_250), 25),
+            7 => search(Limits::nodes(5_200), 18),
             _ => search(Limits::time(TOP_LEVEL_TIME), 4),
         }
     }
@@ -115,7 +115,7 @@ pub struct Style {
     pub(crate) limits: Limits,
     pub(crate) whim: i32,
     /// Takes the place of searching, once the opening rule is through.
-    pub(crate) glance: Option<Glance>,
+    glance: Option<Glance>,
 }
 
 impl Style {

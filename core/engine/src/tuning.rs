@@ -22,13 +22,3 @@ pub fn engine(options: Options, network: Arc<Network>) -> Engine {
 pub fn set_tuning(engine: &mut Engine, tuning: Tuning) {
     engine.tuning = tuning;
 }
-
-pub fn restyle(mut style: crate::Style, r: &[f32]) -> crate::Style {
-    // SCRATCH
-    match (&mut style.glance, r) {
-        (Some(g), &[t, o]) => (g.temperature, g.oversight) = (t, o.into()),
-        (None, &[n, w]) => (style.limits.nodes, style.whim) = (Some(n as u64), w as i32),
-        _ => {}
-    }
-    style
-}

@@ -99,7 +99,14 @@ impl Bundle {
         }
         let bytes = encode(&files)?;
         // Better to fail here than on the other computer.
-        Self::decode(&bytes)?;
+        Self::decode(&bytes).map_err(|error| match error {
+            BundleError::Damaged => BundleError::Io(format!(
+                "the profile's {} or {} is missing or damaged: open Wuzi once, to have it mended",
+                key::FILE,
+                Settings::FILE
+            )),
+            other => other,
+        })?;
         let to = std::path::absolute(to)?;
         let is_replaceable = |old: fs::Metadata| old.is_file() && !old.permissions().readonly();
         if !fs::metadata(&to).map_or(true, is_replaceable) {
