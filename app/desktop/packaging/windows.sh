@@ -11,12 +11,15 @@ icotool --create --output "$work/wuzi.ico" "$work"/icon-{16,24,32,48,64}.png --r
 
 if [ -z "$programs" ]; then
     # Named by what is in it, since Cargo links again only when a flag changes.
-    resources=$target/packages/.resources-$version-$(cat ui/icon.svg "$here"/wuzi.{rc,manifest} | cksum | cut -d' ' -f1).o
+    made=$target/packages/.$version-$(cat ui/icon.svg "$here"/{wuzi.rc,wuzi.manifest,*.c} | cksum | cut -d' ' -f1)
     sed "s/@VERSION@/$version/g; s/@NUMBERS@/${version//./,},0/" "$here/wuzi.rc" |
-        x86_64-w64-mingw32-windres --codepage 65001 -I "$work" -I "$here" -O coff -o "$resources"
+        x86_64-w64-mingw32-windres --codepage 65001 -I "$work" -I "$here" -O coff -o "$made-resources.o"
+    x86_64-w64-mingw32-gcc -Wall -Werror -O2 -c -o "$made-refresh-rate.o" "$here/refresh-rate.c"
+    linked="'-Clink-arg=$made-resources.o', '-Clink-arg=$made-refresh-rate.o', '-Clink-arg=-luser32'"
+    wrapped=-Wl,--wrap=EnumDisplaySettingsExW,--wrap=__imp_EnumDisplaySettingsExW
     cargo build --locked --release --target "$triple" --features wuzi/windowed \
         --bin wuzi --bin wuzi-window --bin pbrain-wuzi --bin wuzi-server \
-        --config "target.$triple.rustflags = ['-Clink-arg=$resources']"
+        --config "target.$triple.rustflags = [$linked, '-Clink-arg=$wrapped']"
     programs=$target/$triple/release
 fi
 

@@ -106,6 +106,7 @@ pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
 /// keeps its permissions and the links to it.
 pub fn export(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
     let write = || {
+        #[cfg_attr(not(unix), allow(unused_mut))]
         let mut new_file = tempfile::Builder::new();
         #[cfg(unix)]
         new_file.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));

@@ -25,7 +25,7 @@ fn the_slopes_foretell_how_the_loss_changes() {
     Pass::new(&mut start, &model, &sample).learn(&mut start);
     let parts = [part::FIRST, part::SECOND, part::OUTPUT, part::POLICIES, part::HEAD];
     let parts = parts.windows(2).map(|ends| ends[0]..ends[1]);
-    for rows in parts.chain([LAYOUT.vectors[0]..LAYOUT.vectors[1]]) {
+    for rows in parts.chain(Some(LAYOUT.vectors[0]..LAYOUT.vectors[1])) {
         let squares: f32 = start.slopes[rows.clone()].iter().map(|&it| (it * it).sum()).sum();
         let step = 1e-4 / squares;
         let loss_after = |step: f32| {
