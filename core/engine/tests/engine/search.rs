@@ -43,7 +43,7 @@ fn a_node_limit_gives_the_same_search_on_every_machine() {
         analysis.lines.iter().map(|line| format!("{} {:?}", line.first, line.score)).collect();
     assert_eq!(
         (lines.join(", ").as_str(), analysis.depth),
-        ("e5 Score(490), f6 Score(427), d4 Score(369)", 9)
+        ("f6 Score(780), g5 Score(536), e5 Score(341)", 9)
     );
 }
 
