@@ -68,8 +68,8 @@ impl Level {
             3 => search(Limits::nodes(30), 850),
             4 => search(Limits::nodes(48), 80),
             5 => search(Limits::nodes(275), 45),
-            6 => search(Limits::nodes(1_250), 25),
-            7 => search(Limits::nodes(5_200), 18),
+            6 => search(Limits::nodes(1_150), 25),
+            7 => search(Limits::nodes(3_900), 18),
             _ => search(Limits::time(TOP_LEVEL_TIME), 4),
         }
     }

@@ -6,8 +6,11 @@ pub(crate) const INFINITE: i32 = WIN + 1;
 /// Scores from here up are proofs, and estimates stay within `MAX_ESTIMATE`.
 pub const PROVEN: i32 = WIN - 1_000;
 pub(crate) const MAX_ESTIMATE: i32 = 4_000;
-/// The score that multiplies the odds of winning by e.
+/// The score that multiplies the network's odds of winning by e.
 pub const PER_LOGIT: f32 = 200.0;
+/// The same for the odds that are shown. A deep search defends better than those that the network
+/// learnt from, so a lead is worth less to it.
+const PER_SHOWN_LOGIT: f32 = 260.0;
 
 /// How good a position is for one side. Better scores compare greater.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,7 +38,7 @@ impl Score {
 
     /// The chance of winning, from 0 to 1. A draw counts as half.
     pub fn chance(self) -> f32 {
-        1.0 / (1.0 + libm::expf(-self.0 as f32 / PER_LOGIT))
+        1.0 / (1.0 + libm::expf(-self.0 as f32 / PER_SHOWN_LOGIT))
     }
 
     /// For a forced win, the moves of both sides up to the five.

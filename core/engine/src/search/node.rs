@@ -200,7 +200,7 @@ impl Searcher<'_> {
 
         let (mut best_score, mut best) = (-INFINITE, None);
         let (mut tried, mut count, mut highest) = (CellSet::default(), 0, None);
-        loop {
+        while !self.budget.is_spent() {
             let (cell, gap) = match remembered.take() {
                 Some(cell) => (cell, 0.0),
                 None => {
@@ -239,9 +239,6 @@ impl Searcher<'_> {
                     break;
                 }
                 request.alpha = score;
-            }
-            if self.budget.is_spent() {
-                break;
             }
         }
         match count {
