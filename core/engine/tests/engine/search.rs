@@ -51,12 +51,16 @@ fn a_node_limit_gives_the_same_search_on_every_machine() {
 fn a_search_with_no_limit_ends_when_it_is_stopped() {
     let (stop, query) = (Stop::default(), Query::from(&game(Rule::Freestyle, "c3 d5 f4 h8")));
     let mut engine = Engine::new(Options { threads: 3, ..Options::default() });
+    let mut reported = 0;
     let analysis = engine.analyse(&query, Limits::default(), &stop, |so_far| {
+        reported = so_far.depth;
         if so_far.depth == 4 {
             stop.raise();
         }
     });
-    assert!((4..=5).contains(&analysis.depth) && analysis.lines.len() == 1, "{analysis:?}");
+    assert!((4..=5).contains(&reported), "{reported}");
+    // Another thread may have gone deeper meanwhile.
+    assert!(analysis.depth >= reported && analysis.lines.len() == 1, "{analysis:?}");
     assert_eq!(engine.analyse(&query, Limits::default(), &stop, |_| {}).lines.len(), 1);
 }
 
