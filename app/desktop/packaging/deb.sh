@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
-# Makes the Debian packages wuzi and wuzi-server. It needs dpkg-dev.
+# Makes the Debian packages wuzi and wuzi-server. It needs dpkg-dev. DEBFULLNAME and DEBEMAIL name
+# their maintainer.
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/common.sh"
 . "$here/linux.sh"
 build_here
 architecture=$(dpkg --print-architecture)
+maintainer="${DEBFULLNAME:-The Wuzi authors} <${DEBEMAIL:-nobody@wuzi.invalid}>"
 mkdir "$work/debian"
 touch "$work/debian/control" # dpkg-shlibdeps insists on one.
 put_licences "$work" host-tuple
@@ -14,12 +16,13 @@ pack() {
     put "$here/copyright" "$documents/copyright"
     put "$work/THIRD-PARTY-LICENSES.txt" "$documents/THIRD-PARTY-LICENSES.txt"
     put CHANGELOG.md "$documents/NEWS"
-    sed "s/@PACKAGE@/$package/; s/@VERSION@/$version/; s/@DATE@/$(date -R)/" "$here/changelog" >"$documents/changelog"
+    sed "s/@PACKAGE@/$package/; s/@VERSION@/$version/; s/@DATE@/$(date -R)/; s/@MAINTAINER@/$maintainer/" \
+        "$here/changelog" >"$documents/changelog"
     gzip -9n "$root"/usr/share/man/man1/* "$documents"/{THIRD-PARTY-LICENSES.txt,NEWS,changelog}
     linked=$(cd "$work" && dpkg-shlibdeps -O "$root"/usr/bin/* | cut -d= -f2-)
     size=$(du -sk "$root" | cut -f1)
     sed -e "s/@VERSION@/$version/; s/@ARCHITECTURE@/$architecture/; s/@SIZE@/$size/; s/@LINKED@/$linked/" \
-        "$source/control" | put /dev/stdin "$root/DEBIAN/control"
+        -e "s/@MAINTAINER@/$maintainer/" "$source/control" | put /dev/stdin "$root/DEBIAN/control"
     (cd "$root" && find . -type f ! -path "./DEBIAN/*" ! -path "./etc/*" -printf "%P\0" | xargs -0 md5sum) >"$work/md5sums"
     put "$work/md5sums" "$root/DEBIAN/md5sums"
     dpkg-deb --root-owner-group -Zgzip --build "$root" "$packages/${package}_${version}_$architecture.deb"
@@ -29,6 +32,7 @@ root=$work/wuzi
 put_program "$root/usr" "$programs" wuzi
 put_program "$root/usr" "$programs" pbrain-wuzi
 put_launcher "$root/usr"
+put "$here/lintian-overrides" "$root/usr/share/lintian/overrides/wuzi"
 pack wuzi "$here"
 
 root=$work/wuzi-server
