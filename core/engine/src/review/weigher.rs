@@ -32,6 +32,13 @@ impl Weight {
     }
 }
 
+/// A move that is not proved to lose.
+struct Rescue {
+    line: Line,
+    /// Whether the solver has tried to refute it. If not, it only keeps the position undecided.
+    is_tested: bool,
+}
+
 pub struct Weigher<'a> {
     engine: &'a mut Engine,
     solver: Solver,
@@ -74,13 +81,14 @@ impl<'a> Weigher<'a> {
         };
         // Nothing is called better than the move played until it has withstood the solver.
         let better = match after.is_lost() || is_better(&best) {
-            true => self.rescue(query, played, best, after.is_lost()).filter(is_better),
+            true => self.rescue(query, played, best, after.is_lost()),
             false => None,
         };
-        better.map_or(Weight::even(after), |better| Weight {
-            before: better.score.max(after),
+        let better = better.filter(|it| is_better(&it.line) && (it.is_tested || after.is_lost()));
+        better.map_or(Weight::even(after), |Rescue { line, is_tested }| Weight {
+            before: line.score.max(after),
             after,
-            better: Some(better.first),
+            better: is_tested.then_some(line.first),
             is_loose: false,
         })
     }
@@ -174,19 +182,19 @@ impl<'a> Weigher<'a> {
         played: Move,
         mut best: Line,
         is_vital: bool,
-    ) -> Option<Line> {
+    ) -> Option<Rescue> {
         let mut left: Option<Vec<Point>> = None;
         for _ in 0..MAX_RESCUES {
             if best.score.is_lost() {
                 return None;
             } else if Some(best.first) != played.point() && !self.loses(query, &best, is_vital) {
-                break;
+                return Some(Rescue { line: best, is_tested: true });
             }
             let left = left.get_or_insert_with(|| self.unrefuted(query));
             left.retain(|&point| point != best.first && Some(point) != played.point());
             best = self.search(&query.clone().only(left.iter().copied()), self.limits)?;
         }
-        Some(best).filter(|best| !best.score.is_lost())
+        (!best.score.is_lost()).then_some(Rescue { line: best, is_tested: false })
     }
 
     fn loses(&mut self, query: &Query, line: &Line, is_vital: bool) -> bool {
