@@ -70,8 +70,8 @@ pub fn serve(
             if is_end || line.eq_ignore_ascii_case("YXSTOP") {
                 std::mem::take(&mut stop).raise();
             }
-            last = Instant::now();
-            sender.send((line, stop.clone()))
+            // A full queue makes this wait, which is no gap in the script.
+            sender.send((line, stop.clone())).inspect(|()| last = Instant::now())
         })
     })?;
     let mut brain = Brain {
@@ -223,7 +223,7 @@ impl Brain {
     /// The engine, made anew if the settings call for another, and how it is to spend `1 / parts`
     /// of the time that is left for this answer.
     fn engine(&mut self, parts: u32) -> (&mut Engine, Style) {
-        let options = self.settings.options(self.seed);
+        let options = self.settings.options(self.level, self.seed);
         self.engine.take_if(|(held, _)| *held != options);
         let (_, engine) = self.engine.get_or_insert_with(|| (options, Engine::new(options)));
         let limits = self.settings.limits(self.asked_at.elapsed());

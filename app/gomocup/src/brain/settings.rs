@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use wuzi_engine::{Limits, Options};
+use wuzi_engine::{Level, Limits, Options};
 use wuzi_rules::Rule;
 
 use crate::text;
@@ -16,6 +16,8 @@ const MEMORY_PER_MILLISECOND: usize = 16 << 10;
 pub(super) struct Settings {
     pub(super) rule: Rule,
     turn: Duration,
+    /// The table is sized for this, so that a clock which runs down does not empty it at each move.
+    longest_turn: Option<Duration>,
     /// Nothing means no limit, as for those below.
     whole_match: Option<Duration>,
     left: Option<Duration>,
@@ -30,6 +32,7 @@ impl Settings {
         Self {
             rule: Rule::Freestyle,
             turn,
+            longest_turn: None,
             whole_match: None,
             left: None,
             memory: None,
@@ -46,9 +49,15 @@ impl Settings {
         let limit = (amount > 0).then_some(amount);
         match key.as_str() {
             "RULE" => self.rule = text::read_rule(value),
-            "TIMEOUT_TURN" => self.turn = Duration::from_millis(amount),
+            "TIMEOUT_TURN" => {
+                self.turn = Duration::from_millis(amount);
+                self.longest_turn = self.longest_turn.max(Some(self.turn));
+            }
             "TIMEOUT_MATCH" => {
-                self.whole_match = Some(limit.map_or(Duration::MAX, Duration::from_millis))
+                let whole = limit.map_or(Duration::MAX, Duration::from_millis);
+                if self.whole_match.replace(whole).is_some_and(|old| old != whole) {
+                    self.left = None;
+                }
             }
             "TIME_LEFT" => self.left = Some(Duration::from_millis(amount)),
             "MAX_MEMORY" => self.memory = limit.and_then(|bytes| bytes.try_into().ok()),
@@ -80,15 +89,16 @@ impl Settings {
         Limits { nodes: self.nodes, time: Some(allowed.saturating_sub(margin + spent)) }
     }
 
-    pub(super) fn options(&self, seed: u64) -> Options {
-        let milliseconds = self.turn.min(Duration::from_secs(15)).as_millis() as usize;
+    pub(super) fn options(&self, level: Option<Level>, seed: u64) -> Options {
+        let turn = self.longest_turn.unwrap_or(self.turn);
+        let milliseconds = turn.min(Duration::from_secs(15)).as_millis() as usize;
         let useful = (BASE_MEMORY + MEMORY_PER_MILLISECOND * milliseconds)
             .saturating_add(self.threads.saturating_mul(4 << 20));
-        Options {
-            threads: self.threads,
-            memory: self.memory.map_or(useful, |limit| limit.min(useful)),
-            seed,
-        }
+        let wanted = match level {
+            Some(level) if level != Level::MAX => level.options(seed),
+            _ => Options { threads: self.threads, memory: useful, seed },
+        };
+        Options { memory: wanted.memory.min(self.memory.unwrap_or(usize::MAX)), ..wanted }
     }
 }
 
@@ -109,5 +119,22 @@ mod tests {
         assert_eq!(milliseconds(&["timeout_match 2560"]), 150);
         assert_eq!(milliseconds(&["timeout_match 90000", "TIME_LEFT 2560"]), 150);
         assert_eq!(milliseconds(&["timeout_match 90000", "time_left -20"]), 0);
+    }
+
+    #[test]
+    fn a_new_limit_for_the_match_replaces_what_was_left_of_the_old() {
+        let before = ["timeout_match 90000", "time_left 1280"];
+        assert_eq!(milliseconds(&[&before[..], &["timeout_match 90000"]].concat()), 75);
+        assert_eq!(milliseconds(&[&before[..], &["timeout_match 2560"]].concat()), 150);
+    }
+
+    #[test]
+    fn a_shorter_turn_keeps_the_engine_and_a_level_keeps_its_own() {
+        let mut settings = Settings::new(4);
+        settings.take("timeout_turn 2000");
+        let before = settings.options(None, 7);
+        settings.take("timeout_turn 1234");
+        assert_eq!((settings.options(None, 7), before.threads), (before, 4));
+        assert_eq!(settings.options(Some(Level::GENTLE), 7), Level::GENTLE.options(7));
     }
 }
