@@ -15,9 +15,9 @@ const MAX_THREADS: usize = 64;
 const FIXED_BYTES: usize = 12 << 20;
 const BYTES_PER_THREAD: usize = 3 << 20;
 const TABLE_BYTES: std::ops::RangeInclusive<usize> = 256 << 10..=1 << 30;
-/// The solver gets one part in this many of a search's limits, and no more than `SOLVER_NODES`.
-const SOLVER_PARTS: u32 = 20;
-const SOLVER_NODES: u64 = 200_000;
+/// The quick look for a win gets one part in this many of a search's limits, up to so many nodes.
+const QUICK_LOOK_PARTS: u32 = 20;
+const QUICK_LOOK_NODES: u64 = 200_000;
 
 /// What an [`Engine`] may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,8 +99,8 @@ impl Engine {
         self.table.grow_older();
         let mut random = Xoshiro256PlusPlus::from_rng(&mut self.random);
 
-        let mut share = limits.divided(SOLVER_PARTS);
-        share.nodes = Some(share.nodes.unwrap_or(u64::MAX).min(SOLVER_NODES));
+        let mut share = limits.divided(QUICK_LOOK_PARTS);
+        share.nodes = Some(share.nodes.unwrap_or(u64::MAX).min(QUICK_LOOK_NODES));
         let mut searcher = self.searcher(position, Budget::new(share, start, stop.clone()));
         if query.lines == 1
             && query.only.is_none()
@@ -108,9 +108,9 @@ impl Engine {
         {
             return Analysis { lines: vec![line], depth: 1, nodes: searcher.budget.nodes };
         }
-        let solver_nodes = searcher.budget.nodes;
+        let spent = searcher.budget.nodes;
         searcher.budget = Budget::new(limits, start, stop.clone());
-        searcher.budget.nodes = solver_nodes;
+        searcher.budget.nodes = spent;
 
         let mut moves =
             searcher.root_moves(cells, || random.random_range(-query.whim..=query.whim));

@@ -11,13 +11,13 @@ mod opening;
 mod position;
 mod proof;
 mod query;
+#[allow(missing_docs, reason = "only the tuner sees inside")]
+mod quick_wins;
 mod review;
 mod score;
 #[allow(missing_docs, reason = "only the tuner sees inside")]
 mod search;
 mod slip;
-#[allow(missing_docs, reason = "only the tuner sees inside")]
-mod solver;
 mod tactic;
 #[cfg(feature = "tuning")]
 #[doc(hidden)]

@@ -27,19 +27,3 @@ pub enum Slip {
     /// It gave ground, with no forced win for either side.
     Positional,
 }
-
-impl Slip {
-    /// Every kind.
-    pub const ALL: [Self; 10] = [
-        Self::Foul,
-        Self::MissedFive,
-        Self::IgnoredFour,
-        Self::IgnoredThree,
-        Self::MissedFours,
-        Self::MissedThreats,
-        Self::AllowedTrap,
-        Self::AllowedFours,
-        Self::AllowedThreats,
-        Self::Positional,
-    ];
-}

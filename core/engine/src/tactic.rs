@@ -119,7 +119,7 @@ pub struct ForcedWin {
     pub line: Vec<Point>,
     /// The first threat that no one move can answer.
     pub decided_by: Tactic,
-    /// Whether every move before that is a four.
+    /// Whether fours lead up to that threat, and nothing else does.
     pub by_fours: bool,
 }
 

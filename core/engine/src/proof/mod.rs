@@ -1,6 +1,4 @@
 //! The coach's solver: it proves or rules out a forced win, and never rests on an estimate.
-//!
-//! It shares nothing with the quick look for wins inside the search, whose moves must not change.
 
 mod defences;
 mod fours;

@@ -20,8 +20,8 @@ pub use tuning::Tuning;
 use crate::{
     network::{Accumulator, Network},
     position::{Cell, SearchBoard},
+    quick_wins::Refuted,
     score::MAX_ESTIMATE,
-    solver::Refuted,
 };
 
 const MAX_PLY: usize = 120;

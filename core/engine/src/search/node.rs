@@ -6,8 +6,8 @@ use super::{MAX_PLY, Searcher, transpositions::Entry};
 use crate::{
     network::RANK_PER_LOGIT,
     position::{Cell, CellSet, Threat},
+    quick_wins::Reach,
     score::{INFINITE, PROVEN, WIN},
-    solver::Reach,
 };
 
 const SINGULAR_DEPTH: f32 = 5.0;

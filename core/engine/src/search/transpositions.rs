@@ -52,7 +52,7 @@ impl Transpositions {
         &self.buckets[((u64::from(hash as u32) * self.buckets.len() as u64) >> 32) as usize].0
     }
 
-    /// Starts fetching a bucket from memory. Waiting for it took a seventh of the search's time.
+    /// Starts fetching a bucket from memory. The search would spend a seventh of its time waiting.
     #[inline(always)]
     pub fn prefetch(&self, hash: u64) {
         let bucket = self.bucket(hash);

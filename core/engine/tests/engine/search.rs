@@ -45,6 +45,14 @@ fn a_node_limit_gives_the_same_search_on_every_machine() {
         (lines.join(", ").as_str(), analysis.depth),
         ("f6 Score(780), g5 Score(536), e5 Score(341)", 9)
     );
+    let best = Rule::ALL.map(|rule| {
+        let analysis = analyse(&Query::from(&game(rule, "h8 i9 h9 g7 j10 i8")), 20_000);
+        format!("{} {:?} {}", analysis.lines[0].first, analysis.score(), analysis.depth)
+    });
+    assert_eq!(
+        best,
+        ["h10 Score(1408) 10", "h10 Score(1067) 10", "h10 Score(918) 9", "h10 Score(433) 7"]
+    );
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::{
 const MAX_THREATS: u8 = 16;
 /// The attacker tries only its most promising threats. The defender tries everything.
 const ATTACKS_TRIED: usize = 8;
-/// Keeps the solver within a few megabytes.
+/// Keeps the hunt within a few megabytes.
 const MAX_KNOWN: usize = 100_000;
 
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ enum Known {
     NoWinWithin(u8),
 }
 
-struct Solver<'s, 't> {
+struct Hunt<'s, 't> {
     searcher: &'s mut Searcher<'t>,
     known: HashMap<u64, Known>,
 }
@@ -28,13 +28,13 @@ struct Solver<'s, 't> {
 impl Searcher<'_> {
     /// A forced win for the side to move, played out to the five against the longest defence.
     pub fn win_by_threats(&mut self) -> Option<Vec<Cell>> {
-        let mut solver = Solver { searcher: self, known: HashMap::new() };
-        let threats = (0..=MAX_THREATS).find(|&threats| solver.attack(threats).is_some())?;
-        solver.play_out(threats)
+        let mut hunt = Hunt { searcher: self, known: HashMap::new() };
+        let threats = (0..=MAX_THREATS).find(|&threats| hunt.attack(threats).is_some())?;
+        hunt.play_out(threats)
     }
 }
 
-impl Solver<'_, '_> {
+impl Hunt<'_, '_> {
     fn after<T>(&mut self, cell: Cell, then: impl FnOnce(&mut Self) -> T) -> T {
         self.searcher.play(cell);
         let result = then(self);
@@ -77,7 +77,7 @@ impl Solver<'_, '_> {
             }
         };
         self.ranked(moves).into_iter().take(ATTACKS_TRIED).find_map(|first| {
-            let plies = self.after(first, |solver| solver.defend(threats))?;
+            let plies = self.after(first, |hunt| hunt.defend(threats))?;
             Some(Win { first, plies: plies.saturating_add(1) })
         })
     }
@@ -91,7 +91,7 @@ impl Solver<'_, '_> {
         }
         let shortest = if position.faces_four() { 2 } else { 4 };
         self.ranked(position.candidates()).into_iter().try_fold(shortest, |longest: u8, reply| {
-            let win = self.after(reply, |solver| solver.attack(threats))?;
+            let win = self.after(reply, |hunt| hunt.attack(threats))?;
             Some(longest.max(win.plies.saturating_add(1)))
         })
     }
@@ -100,9 +100,9 @@ impl Solver<'_, '_> {
         let win = self.searcher.position.quick_win().or_else(|| self.attack(threats))?;
         let mut line = vec![win.first];
         if win.plies > 1 {
-            line.extend(self.after(win.first, |solver| {
-                let reply = solver.stubborn_reply(threats)?;
-                let rest = solver.after(reply, |solver| solver.play_out(threats))?;
+            line.extend(self.after(win.first, |hunt| {
+                let reply = hunt.stubborn_reply(threats)?;
+                let rest = hunt.after(reply, |hunt| hunt.play_out(threats))?;
                 Some([reply].into_iter().chain(rest))
             })?);
         }
@@ -119,7 +119,7 @@ impl Solver<'_, '_> {
         let in_vain = [position.cells(position.turn().other(), threatened), position.empty()];
         let replies = self.ranked(defences).into_iter().rev();
         let longest = replies.max_by_key(|&reply| {
-            self.after(reply, |solver| solver.attack(threats)).map(|win| win.plies)
+            self.after(reply, |hunt| hunt.attack(threats)).map(|win| win.plies)
         });
         longest
             .or_else(|| in_vain.into_iter().find_map(|cells| self.ranked(cells).first().copied()))

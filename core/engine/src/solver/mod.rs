@@ -1,6 +1,0 @@
-//! Proofs of a win by unbroken threats. They never rest on an estimate.
-
-mod fours;
-mod threes;
-
-pub use fours::{Reach, Refuted};
