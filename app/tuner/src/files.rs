@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::{Serialize, de::DeserializeOwned};
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -19,8 +19,10 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// A model or a network.
 pub fn load<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    postcard::from_bytes(&read(path)?)
-        .with_context(|| format!("{} is not of the kind that is needed", path.display()))
+    match postcard::take_from_bytes(&read(path)?) {
+        Ok((value, [])) => Ok(value),
+        _ => bail!("{} is not of the kind that is needed", path.display()),
+    }
 }
 
 pub fn save(path: &Path, value: &impl Serialize) -> Result<()> {

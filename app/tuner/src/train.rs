@@ -91,9 +91,11 @@ impl Course {
         let first = played.last().map_or(0, |last| last + 1);
         // Each start plays games of its own.
         let random = &mut StdRng::seed_from_u64(seed ^ (first as u64) << 32);
-        let earlier = played.into_iter().rev().take(self.window);
-        let mut window: VecDeque<_> = earlier
+        let mut window: VecDeque<_> = (played.into_iter().rev())
             .map(|round| Played::read_all(&self.games_file(round)))
+            // A run that was stopped during a fit leaves a round with no games.
+            .filter(|games| !games.as_ref().is_ok_and(Vec::is_empty))
+            .take(self.window)
             .collect::<Result<_>>()?;
         let [model_file, best_file] = ["model", "best"].map(|name| self.folder.join(name));
         let mut model = match (model_file.exists(), self.from_nothing) {

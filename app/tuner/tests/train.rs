@@ -23,3 +23,13 @@ fn training_goes_on_where_it_stopped_and_keeps_no_network_that_has_not_passed() 
     fs::remove_file(folder.path().join("games-0000")).unwrap();
     assert!(train(folder.path()).contains("round 2:"));
 }
+
+#[test]
+fn a_file_that_only_begins_as_a_network_does_is_named() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, [0, 15, 2]).unwrap();
+    let mut tuner = Command::new(env!("CARGO_BIN_EXE_wuzi-tuner"));
+    let output = tuner.arg("duel").args([file.path(); 2]).output().unwrap();
+    let complaint = String::from_utf8(output.stderr).unwrap();
+    assert!(complaint.contains("is not of the kind that is needed"), "{complaint}");
+}

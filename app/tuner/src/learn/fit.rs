@@ -120,8 +120,9 @@ pub fn fit(
         // Those of one role share their rows, which then stay in the cache.
         samples[next..unseen].sort_by_key(|it| role(it.game.rule, it.turn()));
         let loss = mean_loss(&mut batch, model, samples[next..unseen].iter());
-        fitted.value += (loss.value - fitted.value) * RECENT;
-        fitted.policy += (loss.policy - fitted.policy) * RECENT;
+        let weight = RECENT.max(1.0 / (step + 1) as f32);
+        fitted.value += (loss.value - fitted.value) * weight;
+        fitted.policy += (loss.policy - fitted.policy) * weight;
         unseen = next;
         batch.drain(&mut slopes);
         // Up from nothing while Adam's averages settle, then down to nothing.

@@ -23,10 +23,13 @@ fn the_slopes_foretell_how_the_loss_changes() {
         (Model::random(&mut StdRng::seed_from_u64(1)), middle_game(Rule::Freestyle));
     let (sample, mut start) = (samples(&game)[1], Batch::default());
     Pass::new(&mut start, &model, &sample).learn(&mut start);
-    let parts = [part::FIRST, part::SECOND, part::OUTPUT, part::POLICIES, part::HEAD];
-    let parts = parts.windows(2).map(|ends| ends[0]..ends[1]);
+    let layers = [part::FIRST, part::SECOND - 1, part::SECOND, part::OUTPUT - 1, part::OUTPUT];
+    let policy = [part::POLICIES, part::POLICIES + part::SIDES[1], part::HEAD];
+    let ends = [&layers[..], &[part::OUTPUT_BIAS], &policy].concat();
+    let parts = ends.windows(2).map(|ends| ends[0]..ends[1]);
     for rows in parts.chain(Some(LAYOUT.vectors[0]..LAYOUT.vectors[1])) {
         let squares: f32 = start.slopes[rows.clone()].iter().map(|&it| (it * it).sum()).sum();
+        assert!(squares > 0.0, "rows {rows:?} have no slope");
         let step = 1e-4 / squares;
         let loss_after = |step: f32| {
             let mut batch = start.clone();
