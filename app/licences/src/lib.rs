@@ -120,6 +120,7 @@ mod tests {
         };
         assert!(says("damascene-fonts-inter", "The Inter Project Authors"));
         assert!(says("epaint_default_fonts", "SIL OPEN FONT LICENSE"));
+        assert!(says("epaint_default_fonts", "Bitstream"));
         assert!(says("lucide-slint", "ISC License"));
         assert!(says("aws-lc-sys", "BoringSSL"));
         assert!(says("slint", "Royalty-free") && !says("slint", "GNU GENERAL PUBLIC LICENSE"));

@@ -24,8 +24,8 @@ pub fn of(name: &str, version: &str, chosen: &[String]) -> Result<Vec<String>> {
     }
     if files.is_empty() {
         let standard = |licence: &String| {
-            let known =
-                spdx::license_id(licence).with_context(|| format!("{name} has no {licence}"))?;
+            let known = spdx::license_id(licence)
+                .with_context(|| format!("Cargo's registry holds no {licence} for {name}"))?;
             Ok(format!("{STANDARD}\n\n{}", known.text().trim()))
         };
         return chosen.iter().map(standard).collect();
@@ -51,12 +51,13 @@ fn find(folder: &Path, depth: u32, holds_licences: bool, files: &mut Vec<PathBuf
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_named =
             name.split(['-', '_', '.']).any(|word| NAMES.iter().any(|it| word.starts_with(it)));
+        let is_beside_font = name.ends_with(".txt") && path.with_extension("ttf").exists();
         let is_code = [".rs", ".c", ".h", ".svg", ".slint"].iter().any(|it| name.ends_with(it));
         if path.is_dir() {
             if depth > 0 && !NOT_SHIPPED.contains(&&*name) {
                 find(&path, depth - 1, is_named, files);
             }
-        } else if (is_named || holds_licences)
+        } else if (is_named || holds_licences || is_beside_font)
             && !is_code
             && !NOT_CHOSEN.iter().any(|it| name.contains(it))
         {
