@@ -6,7 +6,8 @@
 . "$here/linux.sh"
 build_here
 architecture=$(dpkg --print-architecture)
-maintainer="${DEBFULLNAME:-The Wuzi authors} <${DEBEMAIL:-nobody@wuzi.invalid}>"
+# Escaped for sed.
+maintainer=$(printf %s "${DEBFULLNAME:-The Wuzi authors} <${DEBEMAIL:-nobody@wuzi.invalid}>" | sed 's|[&/\]|\\&|g')
 mkdir "$work/debian"
 touch "$work/debian/control" # dpkg-shlibdeps insists on one.
 put_licences "$work" host-tuple
