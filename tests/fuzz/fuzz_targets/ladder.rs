@@ -2,7 +2,7 @@
 #![no_main]
 
 use wuzi_ladder::{Ladders, Own, file};
-use wuzi_protocol::{Feed, Identity, Nonce, Time, encoding::decode, log::Certificate};
+use wuzi_protocol::{Feed, Hash, Identity, Nonce, Time, encoding::decode, log::Certificate};
 
 const STORED: &[u8] = include_bytes!("../../../core/ladder/tests/fixtures/v1.wuzi-ladder");
 
@@ -11,7 +11,16 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(certificate) = decode::<Certificate>(bytes, bytes.len()) {
         let _ = certificate.verify();
     }
-    let (ledger, _) = file::restore(&[STORED, bytes].concat()).unwrap();
+    // Each part becomes a record, with the checksum that no fuzzer would guess.
+    let mut stored = STORED.to_vec();
+    for part in bytes.split(|&byte| byte == 0xfe) {
+        stored.extend([&(part.len() as u32).to_le_bytes(), &Hash::of(part).0[..8], part].concat());
+    }
+    // A whole check takes milliseconds, which few inputs can be given.
+    if bytes.len().is_multiple_of(16) {
+        let _ = file::verify(&stored);
+    }
+    let (ledger, _) = file::restore(&[&stored, bytes].concat()).unwrap();
     assert_eq!(
         file::restore(&file::write(&ledger)).unwrap().0.view(None, now),
         ledger.view(None, now)
