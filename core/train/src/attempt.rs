@@ -162,11 +162,12 @@ impl Attempt {
         self.is_open() && has_move && !matches!(self.hint, Some(Hint::Point(_)))
     }
 
-    /// Plays a move. While a wrong one is on the board, it takes that back instead.
+    /// Plays a move, in place of a wrong one that is on the board. The same again is only taken back.
     pub fn play(&mut self, point: Point) {
-        if matches!(self.stage, Stage::Refuted(_)) {
+        if matches!(&self.stage, Stage::Refuted(wrong) if wrong.line.first() == Some(&point)) {
             return self.retry();
         }
+        self.retry();
         let position = self.position();
         let Query { board, rule, turn, .. } = &position;
         if self.stage != Stage::Choosing || !board.empty_points().any(|empty| empty == point) {

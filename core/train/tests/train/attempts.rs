@@ -63,6 +63,17 @@ fn a_wrong_move_is_answered_and_can_be_taken_back_but_stays_failed() {
 }
 
 #[test]
+fn another_move_takes_a_wrong_ones_place_and_the_same_move_takes_it_back() {
+    let mut attempt = open_three();
+    play(&mut attempt, point("k8"));
+    play(&mut attempt, point("k8"));
+    assert_eq!((attempt.stage(), attempt.played().len()), (&Stage::Choosing, 0));
+    play(&mut attempt, point("k8"));
+    play(&mut attempt, point("f8"));
+    assert_eq!(attempt.played()[0], point("f8"));
+}
+
+#[test]
 fn a_move_that_loses_is_shown_losing_to_the_five() {
     let mut attempt = attempt(Rule::Freestyle, ["a1 c1 o15", "g8 h8 i8"], Goal::Defend, "j8");
     play(&mut attempt, point("l8"));

@@ -165,18 +165,15 @@ impl DrillScreen {
         let Some(attempt) = cx.view.training.drill.as_ref().map(|it| &it.attempt) else { return };
         let position = attempt.position();
         let Some(point) = point_at(position.board.size(), index) else { return };
-        // A click on a free point means that point, whatever was being shown.
         match attempt.stage() {
-            Stage::Refuted(wrong) if wrong.line.first() == Some(&point) => {
-                return cx.send(TrainAct::Retry);
-            }
-            Stage::Refuted(_) => cx.send(TrainAct::Retry),
+            // A stone could not be aimed among those of the refutation.
+            Stage::Refuted(_) if cx.preferences.confirm_moves => return cx.send(TrainAct::Retry),
             Stage::Revealed(line)
                 if attempt.played().is_empty() && line.first() == Some(&point) =>
             {
                 cx.send(TrainAct::Restart);
             }
-            Stage::Choosing => {}
+            Stage::Choosing | Stage::Refuted(_) => {}
             _ => return,
         }
         let is_free = position.board.get(point).is_none();
