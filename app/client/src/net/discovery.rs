@@ -2,15 +2,13 @@
 //!
 //! A player is announced on starting and when the network changes, never periodically (RFC 6762, 8.3).
 
-use std::{
-    io::ErrorKind::{AddrInUse, PermissionDenied},
-    net::{Ipv4Addr, SocketAddr},
-};
+use std::net::{Ipv4Addr, SocketAddr};
 
 use mdns_sd::{ServiceEvent, ServiceInfo};
 use socket2::{Domain, Socket, Type};
 use wuzi_protocol::PlayerKey;
 
+use super::listen::is_in_use;
 use crate::mdns::{Announcement, Mdns, Scope};
 
 const SERVICE: &str = "_wuzi._udp.local.";
@@ -58,9 +56,7 @@ pub(super) fn is_port_held() -> bool {
         socket.set_reuse_port(true)?;
         socket.bind(&SocketAddr::from((Ipv4Addr::UNSPECIFIED, MDNS_PORT)).into())
     };
-    // Windows says that access is denied.
-    let is_held = |kind| kind == AddrInUse || (cfg!(windows) && kind == PermissionDenied);
-    bind().is_err_and(|error| is_held(error.kind()))
+    bind().is_err_and(|error| is_in_use(&error))
 }
 
 impl Discovery {

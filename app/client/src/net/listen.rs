@@ -14,6 +14,12 @@ use super::{Transport, interfaces::Interfaces};
 pub const DEFAULT_PORT: u16 = 29_455;
 const SPARE_PORTS: u16 = 15;
 
+/// Windows denies access to a port that is held exclusively, or reserved as for Hyper-V.
+pub(super) fn is_in_use(error: &io::Error) -> bool {
+    let is_denied = error.kind() == io::ErrorKind::PermissionDenied;
+    error.kind() == io::ErrorKind::AddrInUse || (cfg!(windows) && is_denied)
+}
+
 pub(super) struct Listeners {
     pub(super) port: u16,
     /// Empty means all interfaces.
@@ -91,10 +97,9 @@ impl Listeners {
         is_last_resort: bool,
         interfaces: &Interfaces,
     ) -> io::Result<()> {
-        let is_in_use = |error: &io::Error| match error.kind() {
-            // So Windows refuses a port that is reserved, as for Hyper-V.
-            io::ErrorKind::PermissionDenied => cfg!(windows) && !is_last_resort,
-            kind => kind == io::ErrorKind::AddrInUse,
+        let rules_out = |error: &io::Error| match is_last_resort {
+            true => error.kind() == io::ErrorKind::AddrInUse,
+            false => is_in_use(error),
         };
         let first =
             self.wanted_ips(interfaces).into_iter().min().unwrap_or(Ipv4Addr::LOCALHOST.into());
@@ -104,12 +109,12 @@ impl Listeners {
             let overlapping = if first.is_unspecified() { interfaces.best_ips() } else { every };
             let mut refusals =
                 overlapping.into_iter().filter_map(|ip| TcpListener::bind((ip, port)).err());
-            refusals.find(is_in_use).map_or(Ok(()), Err)?;
+            refusals.find(rules_out).map_or(Ok(()), Err)?;
         }
         // libp2p would share a TCP port silently, so it is tried here.
         self.port = match TcpListener::bind((first, port)) {
             Ok(listener) => listener.local_addr()?.port(),
-            Err(error) if is_in_use(&error) || (port == 0 && !is_last_resort) => return Err(error),
+            Err(error) if rules_out(&error) || (port == 0 && !is_last_resort) => return Err(error),
             Err(error) => UdpSocket::bind((first, port)).map_err(|_| error)?.local_addr()?.port(),
         };
         // Against another Wuzi that is starting at the same moment, the QUIC socket decides.
