@@ -33,6 +33,9 @@ pub struct Summary {
     /// The server that paired it. Version 0.1.0 did not note this.
     #[serde(default)]
     pub server: Option<PlayerKey>,
+    /// The name that this player had in it: online, their account's. Nor did 0.1.0 note this.
+    #[serde(default)]
+    pub own_name: Option<Name>,
 }
 
 impl Summary {
@@ -52,6 +55,7 @@ impl Summary {
             moves: game.moves().len(),
             outcome: log.outcome()?,
             server: header.pairing().map(|pairing| pairing.server),
+            own_name: Some(header.players[seat].name.clone()),
         })
     }
 }

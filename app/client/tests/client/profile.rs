@@ -33,6 +33,15 @@ fn kept_file(front: &Front) -> &Path {
 }
 
 #[test]
+fn a_game_keeps_the_name_that_it_was_played_under() {
+    let (home, _) = after_a_win();
+    let mut front = Front::start(home.path(), "ada");
+    front.client.send(Setting::Name("小明".parse().unwrap()));
+    front.wait(|view| view.settings.name.as_str() == "小明" && view.finished.len() == 1);
+    assert_eq!(front.view.finished[0].own_name, "ada".parse().ok());
+}
+
+#[test]
 fn a_second_launch_is_a_second_player_and_the_first_stays_who_it_was() {
     let home = tempdir().unwrap();
     let (first, second) = (Front::start(home.path(), "ada"), Front::start(home.path(), "bo"));

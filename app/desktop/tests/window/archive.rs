@@ -91,6 +91,16 @@ fn a_collection_is_imported_searched_and_deleted_from_with_undo() {
 }
 
 #[test]
+fn a_game_that_names_one_player_is_listed_with_its_event() {
+    let (_desk, window) = (desk(), Window::open("ada"));
+    paste(&window, "(;PW[Bo]EV[Spring Cup];B[hh])(;PB[Cy]EV[Autumn Cup];B[aa])");
+    window.click("Import all");
+    window.see("2 games imported");
+    window.click("Back");
+    ["? – Bo", "Spring Cup", "Cy – ?", "Autumn Cup"].into_iter().for_each(|text| window.see(text));
+}
+
+#[test]
 fn a_folder_is_imported_and_a_library_goes_by_its_files_name() {
     let (_desk, window) = (desk(), Window::open("ada"));
     let folder = window.folder().join("club");

@@ -33,7 +33,7 @@ fn the_computer_opens_as_black_and_the_choice_is_remembered() {
     window.see("The computer wins");
     ["Games", "I lost"].into_iter().for_each(|label| window.click(label));
     window.see("1 game · 0 won, 0 drawn, 1 lost");
-    window.see("Wuzi Lv.5 – ada");
+    window.see("Computer, level 5 – ada");
     let window = window.restart(|_| ());
     window.click("Computer");
     window.click("Start");

@@ -83,58 +83,61 @@ impl Entry<'_> {
         Some(Fortune::of(has_won))
     }
 
-    pub(in crate::window) fn row(self, own_name: &Name) -> GameRow {
-        let (players, detail, date, score, is_signed) = match self {
-            Self::Signed(game) => (
-                pairing(own_name.as_str(), game.colour, game.opponent_name.as_str()),
-                dotted([
-                    words::reason(game.outcome.reason),
-                    words::rule(game.terms.setup.rule),
-                    words::move_count(game.moves),
-                    if game.outcome.certified { tr!("certified") } else { tr!("not certified") },
-                ]),
-                words::date(game.date),
-                None,
-                true,
-            ),
-            Self::Unsigned(volume, game) => (
-                match [&*game.black, &*game.white]
-                    .map(|name| if name.is_empty() { "?" } else { name })
-                {
-                    ["?", "?"] if game.event.is_empty() => source(volume.source),
-                    ["?", "?"] => game.event.to_string(),
-                    names => names.join(" – "),
-                },
-                dotted([
-                    game.result.map(words::winner).unwrap_or_default(),
-                    game.rule.map(words::rule).unwrap_or_default(),
-                    words::move_count(game.moves as usize),
-                    when(game.is_signed, tr!("signed")),
-                    when(
-                        volume.source != Source::Local && !game.black.is_empty(),
-                        game.event.to_string(),
-                    ),
-                ]),
-                match volume.source == Source::Local || game.date.is_empty() {
-                    true => words::date(volume.saved),
-                    false => game.date.chars().take(12).collect(),
-                },
-                game.result,
-                false,
-            ),
+    pub(in crate::window) fn row(self, nickname: &Name) -> GameRow {
+        let (row, score) = match self {
+            Self::Signed(game) => (signed_row(game, nickname), None),
+            Self::Unsigned(volume, game) => (unsigned_row(volume, game), game.result),
         };
         let (result, tone) = self
             .fortune()
             .map_or_else(|| (words::score(score).into(), Tone::Plain), Fortune::badge);
-        GameRow {
-            id: self.id(),
-            players: players.into(),
-            detail: detail.into(),
-            date: date.into(),
-            result: result.into(),
-            tone,
-            is_signed,
+        GameRow { id: self.id(), result: result.into(), tone, ..row }
+    }
+}
+
+fn signed_row(game: &Summary, nickname: &Name) -> GameRow {
+    let own = game.own_name.as_ref().unwrap_or(nickname);
+    let detail = dotted([
+        words::reason(game.outcome.reason),
+        words::rule(game.terms.setup.rule),
+        words::move_count(game.moves),
+        if game.outcome.certified { tr!("certified") } else { tr!("not certified") },
+    ]);
+    GameRow {
+        players: pairing(own.as_str(), game.colour, game.opponent_name.as_str()).into(),
+        detail: detail.into(),
+        date: words::date(game.date).into(),
+        is_signed: true,
+        ..GameRow::default()
+    }
+}
+
+fn unsigned_row(volume: &Volume, game: &Listed) -> GameRow {
+    let (names, is_local) = ([&*game.black, &*game.white], volume.source == Source::Local);
+    let has_names = names != ["", ""];
+    let players = match has_names {
+        true => {
+            names.map(|name| words::player(if name.is_empty() { "?" } else { name })).join(" – ")
         }
+        false if game.event.is_empty() => source(volume.source),
+        false => game.event.to_string(),
+    };
+    let detail = dotted([
+        game.result.map(words::winner).unwrap_or_default(),
+        game.rule.map(words::rule).unwrap_or_default(),
+        words::move_count(game.moves as usize),
+        when(game.is_signed, tr!("signed")),
+        when(has_names && !is_local, game.event.to_string()),
+    ]);
+    let date: String = match is_local || game.date.is_empty() {
+        true => words::date(volume.saved),
+        false => game.date.chars().take(12).collect(),
+    };
+    GameRow {
+        players: players.into(),
+        detail: detail.into(),
+        date: date.into(),
+        ..GameRow::default()
     }
 }
 

@@ -1,5 +1,7 @@
 //! The computer player, and what it says of a game.
 
+use std::borrow::Cow;
+
 use tr::tr;
 use wuzi_client::Opponent;
 use wuzi_engine::{Grade, Level, Tactic};
@@ -10,6 +12,12 @@ pub(in crate::window) fn opponent(opponent: &Opponent) -> String {
         Opponent::Level(level) => tr!("Computer, level {}", level),
         Opponent::Program(_) => opponent.to_string(),
     }
+}
+
+/// A name in a record, where the computer has the same one in every language.
+pub(in crate::window) fn player(name: &str) -> Cow<'_, str> {
+    Opponent::level_named(name)
+        .map_or(name.into(), |level| opponent(&Opponent::Level(level)).into())
 }
 
 pub(in crate::window) fn level_hint(level: Level) -> String {

@@ -2,12 +2,12 @@
 
 use chrono::{Days, NaiveDate};
 use tr::tr;
-use wuzi_client::{Language, Opponent};
+use wuzi_client::Language;
 use wuzi_engine::{Slip, Tactic};
 use wuzi_rules::Colour;
 use wuzi_train::{Day, Goal, Origin, Puzzle, Theme, Words};
 
-use super::{colour, dotted, opponent, tactic_name};
+use super::{colour, dotted, player, tactic_name};
 
 /// A lesson brings its own translation.
 pub(in crate::window) fn spoken_in(language: Language, words: Words) -> String {
@@ -75,8 +75,7 @@ pub(in crate::window) fn kind_of_mistake(slip: Slip) -> String {
 
 /// The game and the move that a mistake is from.
 pub(in crate::window) fn origin(origin: &Origin) -> String {
-    let level = Opponent::level_named(&origin.opponent);
-    let rival = level.map_or(origin.opponent.clone(), |level| opponent(&Opponent::Level(level)));
+    let rival = player(&origin.opponent).into();
     dotted([month_and_day(origin.day), rival, tr!("move {}", origin.mistake.number)])
 }
 

@@ -34,11 +34,13 @@ fn matches(entry: Entry, own: &Name, wanted: &[&str]) -> bool {
     let text = || match entry {
         Entry::Signed(game) => {
             let (rule, day) = (named(game.terms.setup.rule), words::day(game.date));
+            let own = game.own_name.as_ref().unwrap_or(own);
             format!("{own} {} {rule} {day}", game.opponent_name)
         }
         Entry::Unsigned(_, game) => {
             let rule = game.rule.map(named).unwrap_or_default();
-            [&*game.black, &game.white, &game.event, &game.date, &rule].join(" ")
+            let [black, white] = [&*game.black, &*game.white].map(words::player);
+            [&*black, &white, &game.event, &game.date, &rule].join(" ")
         }
     };
     wanted.is_empty()

@@ -15,8 +15,11 @@ use crate::window::{
 
 /// Black's name and White's, or their colours.
 pub(super) fn players(record: &Record) -> [String; 2] {
-    [(&record.info.black, Colour::Black), (&record.info.white, Colour::White)]
-        .map(|(name, colour)| if name.is_empty() { words::colour(colour) } else { name.clone() })
+    let sides = [(&record.info.black, Colour::Black), (&record.info.white, Colour::White)];
+    sides.map(|(name, colour)| match name.is_empty() {
+        true => words::colour(colour),
+        false => words::player(name).into(),
+    })
 }
 
 pub(super) fn show_heading(cx: &Context, record: &Record, played: &[Move]) {
