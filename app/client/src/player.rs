@@ -407,7 +407,7 @@ impl Player {
                 self.problems.add(problem);
                 self.refresh_within(VIEW_DELAY);
             }
-            Effect::SavingWorks => self.problems.forget_failed_saves(),
+            Effect::SavingWorks(folder) => self.problems.forget_failed_saves(&folder),
             Effect::Node(command) => {
                 if let Err(denied) = self.node.command(command, now) {
                     return tell(Update::Denied(denied));

@@ -44,6 +44,8 @@ pub(crate) struct Archive {
     import: Option<(Arc<Import>, Time)>,
     /// It may be from a file that the profile does not hold.
     last_opened: Option<Log>,
+    /// A game that was asked for before the volumes had been listed.
+    awaited: Option<u128>,
 }
 
 impl Archive {
@@ -57,6 +59,7 @@ impl Archive {
             exports: 0,
             import: None,
             last_opened: None,
+            awaited: None,
         }
     }
 
@@ -65,11 +68,7 @@ impl Archive {
             ArchiveCommand::Load if self.view.volumes.is_some() => {}
             ArchiveCommand::Load => self.load(),
             ArchiveCommand::Open(GameRef::Signed(game)) => return self.open_own(game),
-            ArchiveCommand::Open(GameRef::Unsigned(id)) => {
-                if let Some((volume, place)) = self.find(id) {
-                    self.open_with(move || volume.read(place));
-                }
-            }
+            ArchiveCommand::Open(GameRef::Unsigned(id)) => return self.open_unsigned(id),
             ArchiveCommand::OpenFile(path) => self.open_with(move || read_file(&path, None)),
             ArchiveCommand::OpenText(text) => self.open_with(move || read_text(&text)),
             ArchiveCommand::ImportFiles(paths) => return self.import(paths, None, now),
@@ -119,7 +118,8 @@ impl Archive {
         match done {
             Done::Loaded(volumes, problems) => {
                 self.view.volumes = Some(volumes.into());
-                problems.into_iter().map(Effect::Report).collect()
+                let opened = self.awaited.take().map(|id| self.open_unsigned(id));
+                problems.into_iter().map(Effect::Report).chain(opened.unwrap_or_default()).collect()
             }
             Done::Opened(found) => {
                 self.view.is_opening = false;
@@ -236,6 +236,18 @@ impl Archive {
     fn open_with(&mut self, read: impl FnOnce() -> Result<Found, OpenError> + Send + 'static) {
         self.view.is_opening = true;
         self.jobs.spawn_blocking(|| Done::Opened(read()));
+    }
+
+    fn open_unsigned(&mut self, id: u128) -> Effects {
+        match self.find(id) {
+            Some((volume, place)) => self.open_with(move || volume.read(place)),
+            None if self.view.volumes.is_some() => return gone(),
+            None => {
+                self.awaited = Some(id);
+                self.load();
+            }
+        }
+        Effects::new()
     }
 
     fn open_own(&mut self, game: GameId) -> Effects {

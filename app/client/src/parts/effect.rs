@@ -1,6 +1,6 @@
 //! What one part asks of the front, the node, the network or another part.
 
-use std::net::SocketAddr;
+use std::{net::SocketAddr, path::PathBuf};
 
 use wuzi_protocol::{Command, Feed, Name, PlayerKey, Time, TurnStart, log::Log, wire::Message};
 
@@ -18,8 +18,8 @@ pub(crate) enum Effect {
     /// Publish a view without delay.
     Refresh,
     Report(Problem),
-    /// The disk takes writes again.
-    SavingWorks,
+    /// That folder takes writes again.
+    SavingWorks(PathBuf),
     Node(Command),
     /// Have the node take up a stored game.
     Restore(Box<Log>, Option<TurnStart>),

@@ -99,7 +99,10 @@ impl Games {
         }
         match self.retry_at.take_if(|at| *at <= now).map(|_| self.save_queue(now)) {
             // New links say everything again, and with it all that was held back.
-            Some(Ok(())) => vec![Effect::SavingWorks, Effect::Net(NetOrder::DisconnectAll)],
+            Some(Ok(())) => vec![
+                Effect::SavingWorks(LogFolder::Own.within(&self.folder)),
+                Effect::Net(NetOrder::DisconnectAll),
+            ],
             Some(failed) => report(failed),
             None => Effects::new(),
         }

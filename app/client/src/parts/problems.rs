@@ -1,5 +1,7 @@
 //! What is wrong, until the player dismisses it.
 
+use std::path::Path;
+
 use crate::Problem;
 
 const MAX_PROBLEMS: usize = 100;
@@ -24,8 +26,10 @@ impl Problems {
         self.0.drain(..self.0.len().min(1));
     }
 
-    pub(crate) fn forget_failed_saves(&mut self) {
-        self.0.retain(|problem| !matches!(problem, Problem::CannotSave { .. }));
+    pub(crate) fn forget_failed_saves(&mut self, folder: &Path) {
+        self.0.retain(
+            |it| !matches!(it, Problem::CannotSave { file, .. } if file.starts_with(folder)),
+        );
     }
 
     pub(crate) fn view(&self) -> Vec<Problem> {

@@ -67,6 +67,10 @@ impl LadderFiles {
         Self { folder: profile.join(FOLDER), lengths: BTreeMap::new() }
     }
 
+    pub(crate) fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// Reads every ladder, and leaves each in one whole file. Each comes with whether it was damaged.
     pub(crate) fn open(&mut self, problems: &mut Vec<Problem>) -> Vec<(Ledger, bool)> {
         let all = read_all(&self.folder, problems);

@@ -244,8 +244,12 @@ fn a_ladder_that_the_disk_refuses_is_reported_and_saved_once_it_can_be() {
     fs::write(&in_the_way, "").unwrap();
     let id = create(&mut ada, true, false);
     ada.wait(|view| matches!(view.problems[..], [Problem::CannotSave { .. }]));
+    let elsewhere = home.path().join("no such folder/a.csv");
+    ada.tell(LadderCommand::Export(id, elsewhere.clone()));
+    ada.wait(|view| view.problems.len() == 2);
+
     fs::remove_file(in_the_way).unwrap();
     ada.tell(Setting::Name("Ada".parse().unwrap()));
-    ada.wait(|view| view.problems.is_empty());
+    ada.wait(|view| matches!(&view.problems[..], [Problem::CannotSave { file, .. }] if *file == elsewhere));
     assert_eq!(stored_ladders(&ada.view.folder).0[0].id(), id);
 }

@@ -188,7 +188,7 @@ impl Worker {
         if !self.files.unsaved().is_empty() {
             self.retry_at.get_or_insert(now() + SAVE_RETRY);
         } else if had_failed {
-            effects.push(Effect::SavingWorks);
+            effects.push(Effect::SavingWorks(self.files.folder().into()));
         }
         effects
     }

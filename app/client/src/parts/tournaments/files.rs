@@ -143,7 +143,7 @@ impl Files {
         if result.is_err() {
             self.failing.insert(event);
         } else if self.failing.remove(&event) && self.failing.is_empty() {
-            self.effects.push(Effect::SavingWorks);
+            self.effects.push(Effect::SavingWorks(self.profile.join(FOLDER)));
         }
         self.report(result)
     }
