@@ -9,12 +9,12 @@ const { t } = words;
 
 /** The games that have been seen to run here and have not been left, and the rounds announced. */
 export const known = new Set();
-/** The tournament to enter once admitted. */
-export const intent = { event: "" };
 /** How long a finished game stays on the screen once the next is ready, in milliseconds. */
 const RESULT_PAUSE = 8000;
 let lastRoute = route();
 let isGreeted = false;
+/** The tournament that the door named as the guest came in, until they are entered in it. */
+let eventToEnter = "";
 
 /** @param {string} text for a screen reader */
 function speak(text) {
@@ -53,9 +53,10 @@ export function hear({ news, ...parts }, isFirst) {
 	const before = { ...scene };
 	Object.assign(scene, parts);
 	isGreeted &&= !isFirst;
-	// The door may name a tournament only after the guest has knocked.
-	if (parts.door?.stage === "waiting") intent.event = parts.door.event?.id ?? "";
+	const wasOutside = before.door?.stage === "new" || before.door?.stage === "waiting";
+	if (wasOutside && parts.door?.stage === "in") eventToEnter = parts.door.event?.id ?? "";
 	if (news) toast(words.news(news));
+	if (news?.kind === "gone" && route()[0] === "replay" && !scene.replay) go("games");
 	if (parts.you && !isGreeted) {
 		isGreeted = true;
 		greet();
@@ -103,8 +104,8 @@ export const homeOf = (game) => (eventOf(game) ? `events/${eventOf(game)?.id}` :
 
 function followEvents() {
 	for (const event of scene.tournaments) {
-		if (event.id === intent.event && event.can_enter) {
-			intent.event = "";
+		if (event.id === eventToEnter && event.can_enter) {
+			eventToEnter = "";
 			order({ enter: { event: event.id, is_on: true } });
 			go(`events/${event.id}`);
 		}

@@ -121,7 +121,9 @@ impl Reception {
     /// Unless it is asked for, it starts only if it was on.
     fn start(&mut self, is_asked: bool) {
         let loaded = Store::new(&self.setup.profile).load();
-        self.trouble = loaded.as_ref().err().cloned();
+        // A damaged file has been set aside by now, and the host may not have been shown so.
+        let damage = self.trouble.take().filter(|it| matches!(it, Trouble::Damaged { .. }));
+        self.trouble = loaded.as_ref().err().cloned().or(damage);
         let book = match loaded {
             Ok(book) if is_asked || book.is_on => book,
             Err(Trouble::Damaged { .. }) if is_asked => Book::blank(),

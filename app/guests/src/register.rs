@@ -151,7 +151,7 @@ impl Register {
         if self.requests.len() >= MAX_KNOCKS || from_there >= MAX_KNOCKS_PER_ADDRESS {
             return Err(Crowded);
         }
-        self.make_room(now)?;
+        self.displaced(now)?;
         let number = draw(
             || rand::random_range(1000..10_000),
             |number| self.requests.iter().any(|request| request.knock.number == number),
@@ -176,7 +176,8 @@ impl Register {
     pub(crate) fn admit(&mut self, number: u16, now: Time) {
         let is_meant = |request: &Request| request.knock.number == number && !request.is_refused;
         let Some(place) = self.requests.iter().position(is_meant) else { return };
-        if self.make_room(now).is_ok() {
+        if let Ok(displaced) = self.displaced(now) {
+            self.book.guests.retain(|guest| Some(guest.id) != displaced);
             let Request { knock, token, .. } = self.requests.remove(place);
             let id = draw(|| GuestId(rand::random()), |id| self.name_of(id).is_some());
             self.book.guests.push(Admitted { id, name: knock.name, token, came: now });
@@ -246,12 +247,13 @@ impl Register {
         self.book.guests.iter().find(|guest| guest.id == id).map(|guest| &guest.name)
     }
 
-    fn make_room(&mut self, now: Time) -> Result<(), Crowded> {
-        if self.book.guests.len() >= MAX_GUESTS {
-            let oldest = self.book.guests.iter().min_by_key(|guest| guest.came);
-            self.remove(oldest.filter(|guest| now.since(guest.came) > MEMORY).ok_or(Crowded)?.id);
+    /// Who would be forgotten to make room for a newcomer.
+    fn displaced(&self, now: Time) -> Result<Option<GuestId>, Crowded> {
+        if self.book.guests.len() < MAX_GUESTS {
+            return Ok(None);
         }
-        Ok(())
+        let oldest = self.book.guests.iter().min_by_key(|guest| guest.came);
+        Ok(Some(oldest.filter(|guest| now.since(guest.came) > MEMORY).ok_or(Crowded)?.id))
     }
 }
 

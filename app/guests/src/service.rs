@@ -102,7 +102,10 @@ impl Service {
         let (is_chosen, listen) = (!inviter.interfaces.is_empty(), self.setup.listen);
         let sites = link::sites(&self.interfaces, is_chosen, listen.map(|address| address.ip()));
         self.listening = self.server.listen_at(sites);
-        self.register.book.port = self.server.port().or(self.register.book.port);
+        // Browsers keep their tokens by port, so one that is named for a run must not replace it.
+        if listen.is_none_or(|address| address.port() == 0) {
+            self.register.book.port = self.server.port().or(self.register.book.port);
+        }
     }
 
     /// Brings the file, the players and the pages up to date with the register.

@@ -116,6 +116,18 @@ fn it_is_off_until_asked_for_and_after_being_stopped() {
 }
 
 #[test]
+fn a_port_that_is_named_for_one_run_is_not_kept() {
+    let house = House::admitting_all();
+    let (link, address) = (house.link(), house.view.links[0].address);
+    let listen = std::net::TcpListener::bind((address.ip(), 0)).unwrap().local_addr().ok();
+    drop(house.guests);
+    let mut house = House::launch(house.folder, |it| Setup { listen, ..Setup::loopback(it) });
+    assert_eq!(Some(house.wait(|view| !view.links.is_empty()).links[0].address), listen);
+    let mut house = house.restart();
+    assert_eq!(house.wait(|view| !view.links.is_empty()).links[0].url, link);
+}
+
+#[test]
 fn an_exported_profile_carries_nothing_of_its_guests() {
     let house = House::admitting_all();
     drop(Profile::open(Some(house.folder.path()), None).unwrap());
@@ -156,6 +168,8 @@ fn a_damaged_register_is_set_aside_and_a_newer_one_left_alone() {
     };
     assert_eq!(fs::read(file).unwrap(), b"{");
     house.tell(GuestCommand::Start, |view| view.is_on);
+    assert!(matches!(house.view.trouble, Some(Trouble::Damaged { .. })));
+    house.tell(GuestCommand::Start, |view| view.trouble.is_none());
 
     let newer = r#"{"version":2}"#;
     let mut house = launched_on(newer);

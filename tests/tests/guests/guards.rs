@@ -98,7 +98,7 @@ fn a_guest_reaches_only_their_own_player() {
         fig.order(json!({ "watch": kiwi.key() }));
         fig.wait(|scene| scene["tables"][0]["id"] == table["id"]);
         assert_eq!(fig.ask(resign, "news")["kind"], "gone");
-        for id in [&table["id"], &json!("../../key")] {
+        for id in [&table["id"], &json!("../../key"), &json!("7")] {
             assert_eq!(fig.ask(json!({ "replay": id }), "news")["kind"], "gone");
         }
         let seen = fig.scene.to_string();

@@ -2,7 +2,6 @@
 
 import { sketch } from "../board.js";
 import { h } from "../dom.js";
-import { intent } from "../follow.js";
 import { isOver, send } from "../line.js";
 import { page, scene } from "../state.js";
 import { choices, choose } from "../storage.js";
@@ -40,14 +39,11 @@ const waiting = (title, detail, ...more) =>
 	h("div.card.waiting", { role: "status" }, h("div.row", {}, spinner(), lines(title, detail)), more);
 
 /** @param {Door} door */
-function request({ stage, host, name, number, event }) {
+function request({ stage, host, name, number }) {
 	const isWaiting = stage === "waiting";
 	const shown = (isWaiting && name) || choices.name;
 	const letters = [...shown.trim()];
-	const knock = () => {
-		intent.event = event?.id ?? "";
-		send({ knock: choices.name });
-	};
+	const knock = () => send({ knock: choices.name });
 	const field = h("input", {
 		id: "nickname",
 		value: shown,

@@ -73,3 +73,17 @@ fn a_full_register_forgets_only_a_guest_who_has_long_stayed_away() {
     assert!(matches!(register.status(regular), Status::Guest(_)));
     assert_eq!(register.status(browser(&register, 1)), Status::Newcomer);
 }
+
+#[test]
+fn a_full_register_forgets_a_guest_only_for_one_who_is_admitted() {
+    let mut register = Register::new(Book::blank(), true);
+    (0..MAX_GUESTS).for_each(|number| _ = knock(&mut register, number, number, START).unwrap());
+    register.admit_all(false, START);
+    assert_eq!(knock(&mut register, MAX_GUESTS, 0, START), Err(Crowded));
+
+    let (first, later) = (register.guests()[0].id, START + 2 * MEMORY);
+    let Ok(Status::Waiting(waiting)) = knock(&mut register, MAX_GUESTS, 0, later) else { panic!() };
+    assert!(register.name_of(first).is_some());
+    register.admit(waiting.number, later);
+    assert_eq!((register.name_of(first), register.guests().len()), (None, MAX_GUESTS));
+}
