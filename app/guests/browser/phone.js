@@ -50,6 +50,8 @@ export async function phone(options) {
 	context.on("response", (answer) => answer.status() === 404 && faults.push(answer.url()));
 	const page = await context.newPage();
 	await page.goto(link);
+	// The test's patience starts anew, so that this script's runs out first and shows the page.
+	console.log(JSON.stringify({ event: "opened" }));
 	return page;
 }
 
