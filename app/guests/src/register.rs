@@ -177,7 +177,7 @@ impl Register {
         let is_meant = |request: &Request| request.knock.number == number && !request.is_refused;
         let Some(place) = self.requests.iter().position(is_meant) else { return };
         if let Ok(displaced) = self.displaced(now) {
-            self.book.guests.retain(|guest| Some(guest.id) != displaced);
+            displaced.into_iter().for_each(|guest| self.remove(guest));
             let Request { knock, token, .. } = self.requests.remove(place);
             let id = draw(|| GuestId(rand::random()), |id| self.name_of(id).is_some());
             self.book.guests.push(Admitted { id, name: knock.name, token, came: now });
