@@ -18,9 +18,14 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// A model or a network.
-pub fn load<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    match postcard::take_from_bytes(&read(path)?) {
-        Ok((value, [])) => Ok(value),
+pub trait Learned: DeserializeOwned {
+    /// Whether it has as many weights as this build's patterns call for.
+    fn has_this_layout(&self) -> bool;
+}
+
+pub fn load<T: Learned>(path: &Path) -> Result<T> {
+    match postcard::take_from_bytes::<T>(&read(path)?) {
+        Ok((value, [])) if value.has_this_layout() => Ok(value),
         _ => bail!("{} is not of the kind that is needed", path.display()),
     }
 }

@@ -25,11 +25,17 @@ fn training_goes_on_where_it_stopped_and_keeps_no_network_that_has_not_passed() 
 }
 
 #[test]
-fn a_file_that_only_begins_as_a_network_does_is_named() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, [0, 15, 2]).unwrap();
-    let mut tuner = Command::new(env!("CARGO_BIN_EXE_wuzi-tuner"));
-    let output = tuner.arg("duel").args([file.path(); 2]).output().unwrap();
-    let complaint = String::from_utf8(output.stderr).unwrap();
-    assert!(complaint.contains("is not of the kind that is needed"), "{complaint}");
+fn a_file_of_another_kind_or_layout_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, file) = (folder.path(), &*folder.path().join("model"));
+    // The first only begins as a network does. The second is a whole one, with no weights.
+    for bytes in [&[0, 15, 2][..], &[0]] {
+        fs::write(file, bytes).unwrap();
+        for (command, paths) in [("duel", &[file, file][..]), ("train", &[folder])] {
+            let mut tuner = Command::new(env!("CARGO_BIN_EXE_wuzi-tuner"));
+            let output = tuner.arg(command).args(paths).output().unwrap();
+            let complaint = String::from_utf8(output.stderr).unwrap();
+            assert!(complaint.contains("model is not of the kind that is needed"), "{complaint}");
+        }
+    }
 }

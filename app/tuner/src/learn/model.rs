@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use rand::{RngExt, rngs::StdRng};
 use serde::{Deserialize, Serialize};
 use wuzi_engine::tuning::{
-    Patterns, ROLES, VECTOR_UNIT,
+    Network, Patterns, ROLES, VECTOR_UNIT,
     head::{HIDDEN, SWAY_UNIT, UNIT},
     role, vector_index,
 };
@@ -18,6 +18,7 @@ use super::{
     traits::{self, Feature},
     vector::Vector,
 };
+use crate::files::Learned;
 
 /// Where each part of a head lies among its rows. A layer has a row for each input, then its bias.
 pub mod part {
@@ -101,6 +102,19 @@ pub static LAYOUT: LazyLock<Layout> = LazyLock::new(|| {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Model(pub Vec<Vector>);
+
+impl Learned for Model {
+    fn has_this_layout(&self) -> bool {
+        self.0.len() == LAYOUT.kinds.len()
+    }
+}
+
+impl Learned for Network {
+    fn has_this_layout(&self) -> bool {
+        let needed = LAYOUT.vectors.windows(2).map(|rows| rows[1] - rows[0]);
+        self.roles().iter().map(|role| role.vectors.len()).eq(needed)
+    }
+}
 
 impl Model {
     pub fn random(random: &mut StdRng) -> Self {
