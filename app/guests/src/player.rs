@@ -7,12 +7,12 @@ use std::{
 
 use tokio::sync::{broadcast, watch};
 use wuzi_client::{
-    ArchiveCommand, Client, Command, Host, LocalCommand, Options, Problem, Profile,
+    ArchiveCommand, Client, Command, Destination, Host, LocalCommand, Options, Problem, Profile,
     TournamentCommand, Update, View, now, tournament::Participation,
 };
 use wuzi_protocol::{Act, Command as NodeCommand, EventId, TableView};
 
-use crate::allowance::Allowance;
+use crate::{Inviter, allowance::Allowance};
 
 /// A page that falls further behind misses the oldest.
 const MAX_QUEUED_NEWS: usize = 16;
@@ -72,6 +72,13 @@ impl GuestPlayer {
     pub(crate) fn send(&self, command: impl Into<Command>) {
         if let Some(client) = &*lock(&self.client) {
             client.send(command);
+        }
+    }
+
+    /// So that the host is met even where multicast is blocked.
+    pub(crate) fn meet(&self, inviter: &Inviter) {
+        if let Some(invitation) = inviter.invitation.clone() {
+            self.send(Command::Join(Destination::Invitation(invitation)));
         }
     }
 

@@ -8,7 +8,7 @@ use std::{
 };
 
 use tokio::task::JoinSet;
-use wuzi_client::{Command, Destination, Host, Options, Profile};
+use wuzi_client::{Host, Options, Profile};
 use wuzi_protocol::{Name, Time};
 
 use crate::{GuestId, Inviter, Setup, Trouble, player::GuestPlayer, store::Store};
@@ -127,6 +127,12 @@ impl Players {
         self.removed.insert(guest);
     }
 
+    /// For a host who has come into the hall, or moved.
+    pub(crate) fn introduce(&self, inviter: &Inviter) {
+        let players = self.places.keys().filter_map(|&guest| self.get(guest));
+        players.for_each(|player| player.meet(inviter));
+    }
+
     /// Takes those who have a page open, and ends the players that are no longer called for.
     pub(crate) fn tend(&mut self, present: &BTreeSet<GuestId>, is_on: bool, now: Time) {
         self.places.retain(|_, place| match place.stage {
@@ -182,10 +188,7 @@ impl Players {
         let stage = match result {
             Ok(None) => return,
             Ok(Some(player)) => {
-                // The host is met even where multicast is blocked.
-                if let Some(invitation) = inviter.invitation.clone() {
-                    player.send(Command::Join(Destination::Invitation(invitation)));
-                }
+                player.meet(inviter);
                 Stage::Running { player: player.into(), attended: now, is_stood_down: false }
             }
             Err(trouble) => Stage::Failed { trouble, retry_at: now + RETRY_AFTER },

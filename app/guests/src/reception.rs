@@ -112,7 +112,12 @@ impl Reception {
                     self.stop().await;
                 }
             }
-            (Call::Follow(inviter), _) => self.inviter = inviter,
+            (Call::Follow(inviter), _) => {
+                if inviter.invitation != self.inviter.invitation {
+                    self.players.introduce(&inviter);
+                }
+                self.inviter = inviter;
+            }
             (Call::Visit(visit), Some(service)) => service.receive(visit),
             _ => {}
         }

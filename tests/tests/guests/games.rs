@@ -56,6 +56,15 @@ fn the_host_meets_each_guest_as_their_own_with_no_discovery() {
 }
 
 #[test]
+fn a_guest_meets_a_host_who_comes_into_the_hall_after_them() {
+    let house = House::admitting_all();
+    let mut kiwi = Page::join(&house.link(), "kiwi");
+    let (_client, mut views) = host_player(&house);
+    house.guests.follow(Inviter::of(&views.next().unwrap()));
+    kiwi.wait(|scene| scene["nearby"][0]["name"] == "bo");
+}
+
+#[test]
 fn a_newcomer_is_offered_the_hosts_tournament_and_leaves_it_when_removed() {
     let mut house = House::admitting_all();
     let (client, mut views) = host_player(&house);
