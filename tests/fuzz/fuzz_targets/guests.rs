@@ -4,6 +4,7 @@
 
 use std::{
     cell::RefCell,
+    mem::ManuallyDrop,
     sync::{Arc, mpsc},
     time::Duration,
 };
@@ -12,7 +13,8 @@ use wuzi_client::{Client, Host, Options, Profile, Update, View};
 use wuzi_guests::Request;
 
 struct Guest {
-    client: Client,
+    /// By the time that this thread's locals are dropped, Tokio's own are gone.
+    client: ManuallyDrop<Client>,
     view: Arc<View>,
     updates: mpsc::Receiver<Update>,
     _folder: tempfile::TempDir,
@@ -27,7 +29,7 @@ impl Guest {
             let options = Options { guest_of: "fuzz".parse().ok(), ..Options::loopback() };
             let publish = move |update| _ = sender.send(update);
             let (client, view) = host.add(profile, options, publish).unwrap();
-            Self { client, view, updates, _folder: folder }
+            Self { client: ManuallyDrop::new(client), view, updates, _folder: folder }
         })
     }
 
