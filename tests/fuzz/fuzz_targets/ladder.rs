@@ -37,6 +37,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     ladders.keep(ledger, now);
     ladders.connected(peer, now);
     ladders.see([peer].into());
+    ladders.tick(now);
     // Each frame is given the ladder's id after its tag, which no fuzzer would guess.
     for (tag, rest) in bytes.split(|&byte| byte == 0xfe).filter_map(<[u8]>::split_first) {
         let id = if *tag == 0 { &[][..] } else { &id.0 };
