@@ -38,6 +38,7 @@ pub(crate) struct Archive {
     shelf: Shelf,
     view: ArchiveView,
     jobs: JoinSet<Done>,
+    has_asked_for_volumes: bool,
     /// How many of the jobs are exports, which quitting waits for.
     exports: usize,
     /// With the time at which its progress is next shown.
@@ -56,6 +57,7 @@ impl Archive {
             keys,
             view: ArchiveView::default(),
             jobs: JoinSet::new(),
+            has_asked_for_volumes: false,
             exports: 0,
             import: None,
             last_opened: None,
@@ -65,8 +67,7 @@ impl Archive {
 
     pub(crate) fn command(&mut self, command: ArchiveCommand, node: &Node, now: Time) -> Effects {
         match command {
-            ArchiveCommand::Load if self.view.volumes.is_some() => {}
-            ArchiveCommand::Load => self.load(),
+            ArchiveCommand::Load => self.load_once(),
             ArchiveCommand::Open(GameRef::Signed(game)) => return self.open_own(game),
             ArchiveCommand::Open(GameRef::Unsigned(id)) => return self.open_unsigned(id),
             ArchiveCommand::OpenFile(path) => self.open_with(move || read_file(&path, None)),
@@ -225,7 +226,14 @@ impl Archive {
         }))
     }
 
+    fn load_once(&mut self) {
+        if !self.has_asked_for_volumes {
+            self.load();
+        }
+    }
+
     fn load(&mut self) {
+        self.has_asked_for_volumes = true;
         let shelf = self.shelf.clone();
         self.jobs.spawn_blocking(move || {
             let (volumes, problems) = shelf.load();
@@ -244,7 +252,7 @@ impl Archive {
             None if self.view.volumes.is_some() => return gone(),
             None => {
                 self.awaited = Some(id);
-                self.load();
+                self.load_once();
             }
         }
         Effects::new()
@@ -290,4 +298,18 @@ fn export(path: PathBuf, bytes: &[u8]) -> Effects {
 
 fn gone() -> Effects {
     tell(Update::Denied(Denied::Gone))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_game_asked_for_during_the_listing_waits_for_that_listing() {
+        let home = tempfile::tempdir().unwrap();
+        let mut archive = Archive::new(home.path(), Vec::new());
+        archive.load_once();
+        archive.open_unsigned(1);
+        assert_eq!((archive.jobs.len(), archive.awaited), (1, Some(1)));
+    }
 }
