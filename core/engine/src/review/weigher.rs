@@ -39,6 +39,18 @@ struct Rescue {
     is_tested: bool,
 }
 
+impl Rescue {
+    /// The weight of a move that was played instead, and scored `after`.
+    fn against(&self, after: Score) -> Weight {
+        let counts = self.is_tested || after.is_lost();
+        Weight {
+            before: if counts { self.line.score.max(after) } else { after },
+            better: self.is_tested.then_some(self.line.first),
+            ..Weight::even(after)
+        }
+    }
+}
+
 pub struct Weigher<'a> {
     engine: &'a mut Engine,
     solver: Solver,
@@ -84,13 +96,7 @@ impl<'a> Weigher<'a> {
             true => self.rescue(query, played, best, after.is_lost()),
             false => None,
         };
-        let better = better.filter(|it| is_better(&it.line) && (it.is_tested || after.is_lost()));
-        better.map_or(Weight::even(after), |Rescue { line, is_tested }| Weight {
-            before: line.score.max(after),
-            after,
-            better: is_tested.then_some(line.first),
-            is_loose: false,
-        })
+        better.filter(|it| is_better(&it.line)).map_or(Weight::even(after), |it| it.against(after))
     }
 
     /// Brings a weight into line with a proof about the opponent's move before it.
@@ -255,5 +261,26 @@ impl<'a> Weigher<'a> {
             query = attacked.after(Some(defence));
         }
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RESCUED: Score = Score(50);
+
+    fn weigh(is_tested: bool, after: Score) -> (Score, Option<Point>) {
+        let line = Line { first: "h8".parse().unwrap(), rest: Vec::new(), score: RESCUED };
+        let weight = Rescue { line, is_tested }.against(after);
+        (weight.before, weight.better)
+    }
+
+    #[test]
+    fn only_a_move_that_has_withstood_the_solver_is_named_as_better() {
+        let (worse, lost) = (Score(-50), -Score::win(4));
+        assert_eq!(weigh(true, worse), (RESCUED, "h8".parse().ok()));
+        assert_eq!(weigh(false, worse), (worse, None));
+        assert_eq!(weigh(false, lost), (RESCUED, None));
     }
 }
