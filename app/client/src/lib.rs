@@ -44,8 +44,8 @@ pub use parts::tournaments::{
 pub use parts::training::{TrainCommand, TrainView, today};
 pub use profile::disk::{Durability, export, load_json, save_json};
 pub use profile::{
-    Bundle, BundleError, Colours, Language, Preferences, Problem, Profile, ProfileError, ReadError,
-    Settings, StoredGame, Summary, Tally, Theme, read_log, stored_games, stored_ladders,
+    Bundle, BundleError, Colours, Language, LogFolder, Preferences, Problem, Profile, ProfileError,
+    ReadError, Settings, StoredGame, Summary, Tally, Theme, read_log, stored_games, stored_ladders,
 };
 pub use view::{GameView, Joining, Mismatch, Neighbour, View};
 pub use wuzi_gomocup::EngineFault;

@@ -26,8 +26,9 @@ use super::{
 use crate::{
     LocalGame, Opponent, Problem, now,
     profile::{
-        LogFolder,
+        LOG_EXTENSION, LogFolder,
         disk::{self, Durability},
+        log_name,
     },
     read_log,
 };
@@ -241,7 +242,7 @@ impl Shelf {
     pub(crate) fn load(&self) -> (Vec<Arc<Volume>>, Vec<Problem>) {
         let (mut volumes, mut problems) = (Vec::new(), Vec::new());
         for path in
-            ["sgf", "wuzi"].into_iter().flat_map(|kind| disk::files_in(&self.folder(), kind))
+            ["sgf", LOG_EXTENSION].into_iter().flat_map(|kind| disk::files_in(&self.folder(), kind))
         {
             match Volume::open(path.clone(), &self.keys) {
                 Ok(volume) => volumes.push(Arc::new(volume)),
@@ -279,7 +280,7 @@ impl Shelf {
     }
 
     pub(crate) fn log_path(&self, game: GameId) -> PathBuf {
-        self.folder().join(format!("{}{game}.wuzi", Source::Import.prefix()))
+        self.folder().join(format!("{}{}", Source::Import.prefix(), log_name(game)))
     }
 
     /// Adds the games that are not held yet. A cancelled import keeps those that it has dealt with.

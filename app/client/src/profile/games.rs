@@ -37,6 +37,16 @@ pub enum ReadError {
     Log(#[from] FileError),
 }
 
+pub(crate) const LOG_EXTENSION: &str = "wuzi";
+
+pub(crate) fn log_name(game: GameId) -> String {
+    format!("{game}.{LOG_EXTENSION}")
+}
+
+pub(crate) fn is_log(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == LOG_EXTENSION)
+}
+
 /// Reads and verifies a `.wuzi` file.
 pub fn read_log(path: &Path) -> Result<Log, ReadError> {
     Ok(file::read(&disk::read_capped(path, file::MAX_FILE_BYTES)?)?)
@@ -44,7 +54,7 @@ pub fn read_log(path: &Path) -> Result<Log, ReadError> {
 
 /// Where a profile keeps signed logs. The others are apart from its own, which are appended to.
 #[derive(Clone, Copy)]
-pub(crate) enum LogFolder {
+pub enum LogFolder {
     Own,
     Watched,
     Downloaded,
@@ -61,8 +71,8 @@ impl LogFolder {
         })
     }
 
-    pub(crate) fn path(self, profile: &Path, game: GameId) -> PathBuf {
-        self.within(profile).join(format!("{game}.wuzi"))
+    pub fn path(self, profile: &Path, game: GameId) -> PathBuf {
+        self.within(profile).join(log_name(game))
     }
 }
 
@@ -140,7 +150,7 @@ impl GameFiles {
     }
 
     pub(crate) fn path(&self, game: GameId) -> PathBuf {
-        self.folder.join(format!("{game}.wuzi"))
+        self.folder.join(log_name(game))
     }
 
     pub(crate) fn finished(&self) -> &Arc<Vec<Summary>> {

@@ -39,6 +39,11 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// The name that this player had in it, or their present one if that was not noted.
+    pub fn own_name_or<'a>(&'a self, nickname: &'a Name) -> &'a Name {
+        self.own_name.as_ref().unwrap_or(nickname)
+    }
+
     pub(crate) fn of(log: &Log, own_keys: &[PlayerKey]) -> Option<Self> {
         let (header, game) = (log.header(), &log.position().game);
         let seat = own_keys.iter().find_map(|&key| header.seat_of(key))?;

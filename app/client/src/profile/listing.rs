@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use wuzi_protocol::{GameId, log::Log};
 use wuzi_rules::Colour;
 
-use super::{LogFolder, Problem, disk, key, read_log};
+use super::{LOG_EXTENSION, LogFolder, Problem, disk, key, read_log};
 use crate::{Listed, Source, archive::Shelf};
 
 /// One of a profile's games.
@@ -36,7 +36,7 @@ pub fn stored_games(folder: &Path) -> (Vec<StoredGame>, Vec<Problem>) {
     let shelf = Shelf::new(folder, own.into_iter().chain(key::former(folder)).collect());
     let (volumes, mut problems) = shelf.load();
     let mut games = Vec::new();
-    for file in disk::files_in(&LogFolder::Own.within(folder), "wuzi") {
+    for file in disk::files_in(&LogFolder::Own.within(folder), LOG_EXTENSION) {
         // A copy under another name is not listed twice.
         let is_listed =
             |log: &Log| log.has_started() && file == LogFolder::Own.path(folder, log.id());

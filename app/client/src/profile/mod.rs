@@ -23,8 +23,8 @@ use std::{
 pub use bundle::{Bundle, BundleError};
 pub(crate) use contacts::Contacts;
 use disk::Durability;
-pub(crate) use games::{GameFiles, LogFolder, Unsettled};
-pub use games::{ReadError, read_log};
+pub(crate) use games::{GameFiles, LOG_EXTENSION, Unsettled, is_log, log_name};
+pub use games::{LogFolder, ReadError, read_log};
 pub use history::{Summary, Tally};
 pub(crate) use journal::JournalFiles;
 pub(crate) use ladders::LadderFiles;
@@ -78,6 +78,11 @@ pub enum Problem {
 }
 
 impl Problem {
+    /// Whether it is a signed game that cannot be saved.
+    pub fn is_unsaved_game(&self) -> bool {
+        matches!(self, Self::CannotSave { file, .. } if is_log(file))
+    }
+
     pub(crate) fn cannot_save(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |error| Self::CannotSave { file: path.into(), reason: error.to_string() }
     }

@@ -14,7 +14,7 @@ use wuzi_protocol::{
 use super::{
     Problem, ReadError, Summary, disk,
     history::{FileStamp, HistoryFile},
-    read_log,
+    is_log, read_log,
 };
 
 pub(crate) struct Survey {
@@ -40,8 +40,9 @@ impl Survey {
             let path = entry.path();
             let id = path.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
             // A copy under another name is no place to append to.
-            let is_log = path.extension().is_some_and(|extension| extension == "wuzi");
-            let Some(id) = id.filter(|id| is_log && !self.known.contains(id)) else { continue };
+            let Some(id) = id.filter(|id| is_log(&path) && !self.known.contains(id)) else {
+                continue;
+            };
             let Ok(stamp) = entry.metadata().map(FileStamp::from) else { continue };
             match history.remove(&id) {
                 Some((was, summary)) if was == stamp => findings.finished.push(summary),

@@ -12,10 +12,7 @@ const CHAT_LINES: usize = 60;
 
 /// Of a problem the guest learns no more than this: its text names the host's files.
 pub(super) fn you(view: &View) -> Value {
-    let cannot_save = view.problems.iter().any(|problem| {
-        let Problem::CannotSave { file, .. } = problem else { return false };
-        file.extension().is_some_and(|extension| extension == "wuzi")
-    });
+    let cannot_save = view.problems.iter().any(Problem::is_unsaved_game);
     json!({ "key": view.key, "name": view.settings.name.as_str(), "cannot_save": cannot_save })
 }
 

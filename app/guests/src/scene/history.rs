@@ -4,7 +4,7 @@ use std::{cmp::Reverse, fs, sync::Arc};
 
 use data_encoding::BASE64;
 use serde_json::{Value, json};
-use wuzi_client::{Contents, View, Volume};
+use wuzi_client::{Contents, LogFolder, View, Volume};
 use wuzi_records::{Record, Score};
 use wuzi_rules::Colour;
 
@@ -61,8 +61,7 @@ pub(crate) fn replay(contents: &Contents, view: &View) -> Value {
     let steps = record.line_from(Record::ROOT).filter_map(|node| record.step(node));
     let moves = steps.map(|(_, action)| board::names(action.point()).pop());
     let signed = contents.signed.as_ref();
-    let log =
-        signed.and_then(|it| fs::read(view.folder.join(format!("games/{}.wuzi", it.id))).ok());
+    let log = signed.and_then(|it| fs::read(LogFolder::Own.path(&view.folder, it.id)).ok());
     json!({
         "board": board::grid(record.size),
         "moves": moves.collect::<Value>(),

@@ -18,6 +18,7 @@ use crate::{
     profile::{
         LogFolder,
         disk::{self, Durability},
+        log_name,
     },
     read_log,
 };
@@ -125,7 +126,7 @@ impl Files {
     }
 
     fn aside_file(&self, game: GameId) -> PathBuf {
-        self.profile.join(ASIDE_FOLDER).join(format!("{game}.wuzi"))
+        self.profile.join(ASIDE_FOLDER).join(log_name(game))
     }
 
     fn report(&mut self, result: Result<(), Problem>) -> Result<(), DiskFailed> {

@@ -96,7 +96,7 @@ impl Entry<'_> {
 }
 
 fn signed_row(game: &Summary, nickname: &Name) -> GameRow {
-    let own = game.own_name.as_ref().unwrap_or(nickname);
+    let own = game.own_name_or(nickname);
     let detail = dotted([
         words::reason(game.outcome.reason),
         words::rule(game.terms.setup.rule),

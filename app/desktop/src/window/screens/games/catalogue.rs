@@ -34,8 +34,7 @@ fn matches(entry: Entry, own: &Name, wanted: &[&str]) -> bool {
     let text = || match entry {
         Entry::Signed(game) => {
             let (rule, day) = (named(game.terms.setup.rule), words::day(game.date));
-            let own = game.own_name.as_ref().unwrap_or(own);
-            format!("{own} {} {rule} {day}", game.opponent_name)
+            format!("{} {} {rule} {day}", game.own_name_or(own), game.opponent_name)
         }
         Entry::Unsigned(_, game) => {
             let rule = game.rule.map(named).unwrap_or_default();
