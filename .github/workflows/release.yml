@@ -26,7 +26,7 @@ jobs:
       - if: runner.os == 'Linux'
         run: |
           rustup target add x86_64-pc-windows-gnu
-          sudo apt-get update && sudo apt-get install -y mingw-w64 nasm nsis librsvg2-bin icoutils zip
+          sudo apt-get update && sudo apt-get install -y mingw-w64 nasm nsis librsvg2-bin icoutils imagemagick zip
           for script in deb tarball windows; do "app/desktop/packaging/$script.sh"; done
 
       - if: runner.os == 'macOS'

@@ -1,5 +1,5 @@
 ; Installs for one user, so it needs no administrator. windows.sh defines VERSION, ROOT, REMOVALS,
-; ICON and OUTPUT.
+; ICON, SIDE and OUTPUT.
 Target amd64-unicode
 ManifestDPIAware true
 RequestExecutionLevel user
@@ -20,6 +20,8 @@ BrandingText "Wuzi ${VERSION}"
 
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${SIDE}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP_STRETCH AspectFitHeight
 !define MUI_WELCOMEPAGE_TEXT "$(WELCOME)"
 !define MUI_FINISHPAGE_TEXT "$(FIREWALL)"
 !define MUI_FINISHPAGE_TEXT_LARGE

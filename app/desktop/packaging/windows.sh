@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Cross-builds the portable zip and the installer for Windows, on Linux. It needs
 #   rustup target add x86_64-pc-windows-gnu
-#   apt install mingw-w64 nasm nsis librsvg2-bin icoutils zip
+#   apt install mingw-w64 nasm nsis librsvg2-bin icoutils imagemagick zip
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "$0")/common.sh"
 triple=x86_64-pc-windows-gnu
@@ -36,6 +36,8 @@ rm -f "$packages/$name.zip"
 (cd "$work" && zip --quiet --recurse-paths "$packages/$name.zip" "$name")
 find "$root" -depth -mindepth 1 -type d -printf 'RMDir "@/%P"\n' -o -printf 'Delete "@/%P"\n' |
     sed -e 's|/|\\|g' -e "s|@|\$INSTDIR|" >"$work/removals.nsh"
+# It is scaled to the installer's height, so it is narrow enough for the taller Chinese pages.
+convert "$work/icon-256.png" -resize 160 -background '#f5f1e8' -gravity center -extent 280x628 -alpha off "BMP3:$work/side.bmp"
 LC_ALL=C.UTF-8 makensis -V2 -WX -INPUTCHARSET UTF8 -DVERSION="$version" -DROOT="$root" -DICON="$work/wuzi.ico" \
-    -DREMOVALS="$work/removals.nsh" -DOUTPUT="$packages/$name-setup.exe" "$here/installer.nsi"
+    -DSIDE="$work/side.bmp" -DREMOVALS="$work/removals.nsh" -DOUTPUT="$packages/$name-setup.exe" "$here/installer.nsi"
 ls "$packages/$name"*
